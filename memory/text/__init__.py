@@ -1,0 +1,1 @@
+"""Text logic in plain Python. Nothing here knows about Django, people or storage."""

@@ -1,0 +1,80 @@
+"""Turns text into a unit vector with a local ONNX model."""
+
+import os
+from functools import cache
+
+# Both libraries read these when they are imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+
+import numpy as np
+import onnxruntime
+from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+Vector = NDArray[np.float32]
+
+MODEL = "Xenova/all-MiniLM-L6-v2"
+REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+WEIGHTS = "onnx/model_quantized.onnx"
+TOKENIZER = "tokenizer.json"
+DIMENSIONS = 384
+MAX_TOKENS = 128
+
+
+class ModelMissing(Exception):
+    """The embedding model is not on this machine."""
+
+
+class Embedder:
+    def __init__(self, weights: str, tokenizer: str) -> None:
+        source = Tokenizer.from_file(tokenizer)
+        source.padding = source.truncation = None  # the model's file pads every text to 128 tokens
+        self._tokenizer = source.compile()
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # requests already run side by side
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+    def pieces(self, text: str) -> list[int]:
+        """The model's tokens for the text, with its opening and closing marks."""
+        return list(self._tokenizer.encode(text).ids)
+
+    def embed(self, text: str) -> Vector:
+        # One text a call: batching is no faster, and makes a quantized model's vectors depend on their neighbours.
+        pieces = self.pieces(text)
+        if len(pieces) > MAX_TOKENS:
+            pieces = pieces[: MAX_TOKENS // 2] + pieces[-MAX_TOKENS // 2 :]
+        ids = np.array([pieces], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        pooled = self._session.run(None, inputs)[0][0].sum(axis=0)
+        vector: Vector = pooled / np.sqrt(pooled @ pooled)
+        return vector
+
+
+def _path(name: str) -> str | None:
+    path = try_to_load_from_cache(MODEL, name, revision=REVISION)
+    return path if isinstance(path, str) else None
+
+
+def is_downloaded() -> bool:
+    return bool(_path(WEIGHTS) and _path(TOKENIZER))
+
+
+def download() -> None:
+    """Fetch the model into the Hugging Face cache, with a progress bar. The network is used only for missing files."""
+    for name in (TOKENIZER, WEIGHTS):
+        if not _path(name):
+            hf_hub_download(MODEL, name, revision=REVISION)
+
+
+@cache
+def builtin() -> Embedder:
+    weights, tokenizer = _path(WEIGHTS), _path(TOKENIZER)
+    if not (weights and tokenizer):
+        raise ModelMissing(MODEL)
+    return Embedder(weights, tokenizer)
+
+
+def embed(text: str) -> Vector:
+    return builtin().embed(text)
