@@ -1,13 +1,33 @@
-"""Finds passwords, codes, keys and card numbers in text."""
+"""Finds passwords, codes, keys and card numbers in text.
 
-import re
+`shapes` finds what gives itself away, such as a vendor's key. `prose` finds what the words around it give away.
+Every pattern is anchored or bounded, so the time is linear in the length of the text.
+"""
 
-_LABELLED = re.compile(r"(?i)\b(?:password|passphrase|pin|api key|token|cvv)(?: is |: ?|=)(\S{0,80}\d\S{0,80})")
+from collections.abc import Iterator
+
+from memory.text.secrets import prose, shapes
+from memory.text.secrets.matching import Span, Text
+
+__all__ = ["find_secrets", "holds_secret"]
+
+
+def _spans(original: str) -> Iterator[Span]:
+    text = Text.of(original)
+    yield from prose.find(text)
+    yield from shapes.find(text)
 
 
 def find_secrets(text: str) -> list[tuple[int, int]]:
-    return [match.span(1) for match in _LABELLED.finditer(text)]
+    """The start and end of each secret value, in order and apart from each other."""
+    merged: list[Span] = []
+    for start, end in sorted(_spans(text)):
+        if merged and start <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(end, merged[-1][1])
+        else:
+            merged.append((start, end))
+    return merged
 
 
 def holds_secret(text: str) -> bool:
-    return bool(find_secrets(text))
+    return any(_spans(text))

@@ -1,0 +1,135 @@
+"""Judges a single string: could it be a password, a code or a key?"""
+
+import re
+from itertools import pairwise
+
+from memory.text.secrets import ordinary
+from memory.text.secrets.matching import any_of, lower
+from memory.text.words import STOP_WORDS
+
+SMALL = STOP_WORDS | frozenset(lower(ordinary.SMALL_WORDS).split())
+ORDINARY = SMALL | frozenset(lower(f"{ordinary.DESCRIPTIONS} {ordinary.STORES}").split())
+
+_PLACEHOLDER = re.compile(
+    r"""\$\{?[A-Z_][A-Z_]+\d?\}?|\$[({].*|\$[a-z_]+|%\(?\w+[%)]s?|[<{\[].*[>}\]]?|.*(?:\.\.\.|…|\*{3}|•{3}).*
+      | (?i:[x*_.\#-]+|(?:\w+[_-])?your[_-].*|.*[_-]here|redacted|(?:os\.|process\.|env[.(]|self\.|settings\.).*)
+      | [A-Z]+\d?(?:_[A-Z]+\d?)+ | [A-Za-z_.]+[(\[](?:["'].*|\w*[)\]]?)
+    """,
+    re.VERBOSE,
+)
+_NOT_A_SECRET = re.compile(
+    rf"""\w+://.* | www\..* | [\w.+-]+@[\w-]+(?:\.[a-z]{{2,}})+ | [~.]{{0,2}}/.* | [a-z]:\\.* | \.[a-z.]+ | arn:.*
+      | (?:ctrl|cmd|alt|shift|super)\+.*
+      | [\w./-]+\.(?:{"|".join(ordinary.ENDINGS.split())})(?:[:/].*)? | [a-z_-]+(?:/[a-z_-]+\d?){{2,}}
+      | (?:[a-z_-]+(?:[=<>~]=|@|-))?[v^~]?\d+(?:\.[\dx]+)+(?:[:/-]\w+)?
+      | \d{{4}}-\d\d-\d\d(?:t.*)? | \d\d?/\d\d?(?:/\d+)? | \d\d?:\d\d(?:[ap]m)? | [$€£¥][\d.,]+k?(?:/\w+)? | [\d.,]+%
+      | \d+\+?(?:-\d+)?-?(?:{"|".join(lower(ordinary.SUFFIXES).split())})
+      | (?:{"|".join(ordinary.TECHNOLOGY.split())})(?:[-_.]?v?\d{{1,5}}[a-z]{{0,2}}){{0,3}}(?:[-/+][a-z]{{2,9}}\d{{0,3}}){{0,2}}
+    """,
+    re.VERBOSE,
+)
+_TICKET = re.compile(r"[A-Z]{2,6}-\d{1,6}|#\d+")
+_SYMBOL = re.compile(r"[!@#$%^&*+=?~]")
+_LETTERS = re.compile(r"[^\W\d_]{3}")
+_DIGIT = re.compile(r"\d")
+_CODE = re.compile(r"[#*]?[a-z]{0,2}\d[\d#*a-zа-я]{0,11}(?:[ -]\d{1,6}[#*]?){0,11}")
+_GROUPED = re.compile(r"[A-Za-z0-9]{4,8}(?:-[A-Za-z0-9]{3,8})+")
+_KEY = re.compile(r"[\w+/=.~:!@#$%^&*|-]{8,}", re.ASCII)
+_NAME = re.compile(r"(?:(?:[a-z]{1,14}|[A-Z]{1,14}|[A-Z][a-z]{1,13}|[a-z]?\d{1,4}[a-z]?)(?:[_.:/=-]+|$))+")
+_CAMEL_CASE = re.compile(r"[a-z]*+(?:[A-Z][a-z]++){1,4}")
+_BASE64 = re.compile(r"[A-Za-z0-9+/_-]{32,}={0,2}")
+_PUBLIC = re.compile(r"AAAA[BCE]|pk_|sha\d|Qm|[13][1-9A-HJ-NP-Za-km-z]{25,34}$|0x|/|[a-z]{2,6}_")
+_PASSWORD = re.compile(r"[A-Za-z0-9!@#$%&*_-]{12,32}")
+_DESCRIPTION = re.compile(rf"\w{{3,}}(?:{'|'.join(lower(ordinary.DESCRIBING_ENDINGS).split())})")
+_SMALL_CJK = re.compile(any_of(ordinary.UNSPACED))
+
+
+def is_placeholder(value: str) -> bool:
+    """A variable or a blank that stands where a secret would."""
+    return bool(_PLACEHOLDER.fullmatch(value))
+
+
+def is_known_form(value: str) -> bool:
+    """An address, path, version, date, quantity or the name of a technology."""
+    return is_placeholder(value) or bool(_NOT_A_SECRET.fullmatch(lower(value)))
+
+
+def is_name(value: str) -> bool:
+    """Words joined as a programmer joins them, such as `billing-api-2`."""
+    return len(value) < 80 and bool(_NAME.fullmatch(value) or _CAMEL_CASE.fullmatch(value))
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether the word describes a secret ("expired", "weak") or holds a sentence together."""
+    word = lower(word)
+    if _SMALL_CJK.search(word) or _DESCRIPTION.fullmatch(word):
+        return True
+    parts = re.split("['/-]", word)
+    return word in ORDINARY or (len(parts) == 2 and any(part in ORDINARY for part in parts))
+
+
+def is_mixed(value: str) -> bool:
+    """Letters with digits or symbols, as in `hunter2`."""
+    return (
+        len(value) >= 5
+        and bool(_DIGIT.search(value) or _SYMBOL.search(value.rstrip("!?")))
+        and any(map(str.isalpha, value))
+        and not is_known_form(value)
+    )
+
+
+def is_strong(value: str) -> bool:
+    """Mixed enough to be a password even some way from the word "password"."""
+    if len(value) < 7 or not is_mixed(value) or _TICKET.fullmatch(value) or "=" in value.rstrip("="):
+        return False
+    both_cases = value != value.lower() and value != value.upper()
+    digits = len(_DIGIT.findall(value))
+    if _SYMBOL.search(value):
+        return both_cases or digits > 0
+    return both_cases and (digits > 1 or _changes(value) > 3 or value.count("-") > 1)
+
+
+def is_word_and_number(value: str) -> bool:
+    return bool(re.fullmatch(r"[^\W\d_]{4,}\d{1,6}", value)) and is_mixed(value)
+
+
+def is_code(value: str, digits: int) -> bool:
+    """What is typed on a keypad, with at least so many digits."""
+    enough = len(_DIGIT.findall(value)) + min(1, sum(map(str.isupper, value))) >= digits
+    return enough and bool(_CODE.fullmatch(value.lower())) and not is_known_form(value)
+
+
+def is_grouped(value: str) -> bool:
+    """Short groups, as in a backup code or a licence key."""
+    return bool(_GROUPED.fullmatch(value)) and not _TICKET.fullmatch(value) and not is_known_form(value)
+
+
+def is_key(value: str, length: int) -> bool:
+    """Made by a machine, and at least so long."""
+    if len(value) < length or not _KEY.fullmatch(value) or is_known_form(value) or value.startswith(("pk_", "AAAA")):
+        return False
+    return not is_name(value) or (value.isupper() and value.count("-") > 2) or value.isalpha() and len(value) > 24
+
+
+def is_unmistakable_key(value: str) -> bool:
+    """Random in both cases and digits. Hashes and UUIDs have one case."""
+    return (
+        bool(_BASE64.fullmatch(value) and _DIGIT.search(value))
+        and not _PUBLIC.match(value)
+        and 0.25 < sum(map(str.isupper, value)) / len(value) < 0.75
+        and any(map(str.islower, value))
+        and _changes(value) > 0.45 * len(value)
+    )
+
+
+def is_unmistakable_password(value: str) -> bool:
+    return (
+        bool(_PASSWORD.fullmatch(value) and _LETTERS.search(value) and _DIGIT.search(value))
+        and bool(re.search(r"[A-Za-z0-9][!$%*]+[A-Za-z0-9]|\d[!$%*#]", value))
+        and value not in (value.lower(), value.upper())
+    )
+
+
+def _changes(value: str) -> int:
+    """How often neighbouring characters differ in class: capital, small letter or neither."""
+    return sum(a != b for a, b in pairwise(char.isupper() - char.islower() for char in value))
