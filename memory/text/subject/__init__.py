@@ -1,10 +1,18 @@
-"""Decides whether a new note restates an old one, overturns it, or is about something else."""
+"""Decides whether a new note restates an old one, overturns it, or is about something else.
+
+Each note is read into concepts (`reading`), and the two are compared by rule (`restating`, `overturning`). A note
+that is wrongly overwritten is worse than two that are kept, so whatever no rule explains is distinct.
+"""
 
 from enum import StrEnum
 
-from memory.text.words import stem, words
+from memory.text.subject.alignment import names_differ
+from memory.text.subject.overturning import overturns
+from memory.text.subject.reading import read
+from memory.text.subject.restating import restates
 
-_IGNORED = frozenset({"i", "user", "my", "s", "the", "a", "an", "am", "is", "m"})
+# The cosine only saves work: it cannot tell a rewording from a look-alike, and its scale changes with the model.
+UNRELATED = 0.1
 
 
 class Relation(StrEnum):
@@ -13,11 +21,15 @@ class Relation(StrEnum):
     OVERTURNS = "overturns"
 
 
-def _content(text: str) -> list[str]:
-    return [stem(word) for word in words(text) if word not in _IGNORED]
-
-
 def relate(old: str, new: str, similarity: float) -> Relation:
     """How `new` stands to `old`. `similarity` is the cosine of their embeddings."""
-    content = _content(old)
-    return Relation.RESTATES if old == new or (content and content == _content(new)) else Relation.DISTINCT
+    if old.casefold().rstrip(". ") == new.casefold().rstrip(". "):
+        return Relation.RESTATES
+    if similarity < UNRELATED:
+        return Relation.DISTINCT
+    before, after = read(old), read(new)
+    if names_differ(before, after):
+        return Relation.DISTINCT
+    if restates(before, after):
+        return Relation.RESTATES
+    return Relation.OVERTURNS if overturns(before, after) else Relation.DISTINCT
