@@ -24,6 +24,25 @@ _LETTERS = rf"[ァ-ヺー]+|[{UNSPACED}]|[^\W_{UNSPACED}]+"
 _TOKEN = re.compile(rf"{_LETTERS}|[$€£¥₽₹]")
 _PATTERN = re.compile(rf"\*?(?:{_LETTERS})\*?|[#$€£¥₽₹]")
 
+_NOT_LATIN = re.compile(r"[^\x00-\u024f€₽₹]")
+
+# Short words that give a language away. Those that English shares with a neighbour ("a", "in", "me") are in neither.
+_ENGLISH = frozenset(
+    """
+    i my the and is are of to for with have has had at it not we our user their they from that this been be by you
+    """.split()  # noqa: SIM905
+)
+_FOREIGN = frozenset(
+    """
+    ich bin ist und nicht mein meine meinen meiner meinem habe der die das dem den ein eine einen einer mit fur von bei
+    seit auf zu zur zum wir nutzer nutzerin benutzer aus nach wegen bitte sind wurde
+    soy es estoy esta tengo tiene mi mis el la los las un una de del en y que por para con al se usuario usuaria desde
+    je j suis est ai mon ma mes le les une du des et au aux pour avec sur pas dans depuis l utilisateur utilisatrice
+    sou eu estou tenho tem meu minha um uma da dos na em e com nao ao os foi fui
+    il di che sono ho ik een het van jag och jeg og
+    """.split()  # noqa: SIM905
+)
+
 
 class Span(NamedTuple):
     """A listed phrase with its roles, or a single unlisted word with none."""
@@ -98,6 +117,15 @@ def tokens(text: str) -> list[str]:
     return _TOKEN.findall(_plain(text))
 
 
+def is_english(note: list[str]) -> bool:
+    """Whether the tokens read as English. A fragment counts unless another language's list knows more of it."""
+    foreign = sum(token in _FOREIGN or bool(_NOT_LATIN.match(token)) for token in note)
+    english = sum(token in _ENGLISH for token in note)
+    if english != foreign:
+        return english > foreign
+    return bool(note) and _known(note, english_only=True) >= _known(note, english_only=False)
+
+
 @cache
 def is_topical(roles: frozenset[str]) -> bool:
     return any(role.endswith((" tells", " hints")) for role in roles)
@@ -116,6 +144,10 @@ def entries(path: Path) -> Iterator[tuple[str, str]]:
 @cache
 def lexicon(*, english_only: bool) -> Lexicon:
     return Lexicon(sorted(FOLDER.glob("en*.txt" if english_only else "*.txt")))
+
+
+def _known(note: list[str], *, english_only: bool) -> int:
+    return sum(len(span.text) for span in lexicon(english_only=english_only).spans(note) if span.roles)
 
 
 def _outlasts(match: tuple[int, frozenset[str]], end: int) -> bool:
