@@ -1,14 +1,15 @@
 """Decides whether a new note restates an old one, overturns it, or is about something else.
 
-Each note is read into concepts (`reading`), and the two are compared by rule (`restating`, `overturning`). A note
-that is wrongly overwritten is worse than two that are kept, so whatever no rule explains is distinct.
+Each note is read into concepts (`reading`), and the two are compared by rule (`restating`, `denying`,
+`replacing`). A note wrongly overwritten is worse than two kept, so whatever no rule explains is distinct.
 """
 
 from enum import StrEnum
 
 from memory.text.subject.alignment import names_differ
-from memory.text.subject.overturning import overturns
+from memory.text.subject.denying import contradicts
 from memory.text.subject.reading import read
+from memory.text.subject.replacing import replaces_value
 from memory.text.subject.restating import restates
 
 # The cosine only saves work: it cannot tell a rewording from a look-alike, and its scale changes with the model.
@@ -32,4 +33,6 @@ def relate(old: str, new: str, similarity: float) -> Relation:
         return Relation.DISTINCT
     if restates(before, after):
         return Relation.RESTATES
-    return Relation.OVERTURNS if overturns(before, after) else Relation.DISTINCT
+    if not before.past and (contradicts(before, after) or replaces_value(before, after)):
+        return Relation.OVERTURNS
+    return Relation.DISTINCT

@@ -1,55 +1,65 @@
-"""What one note says that the other does not."""
+"""What one note says that the other does not, and what part those words play."""
 
 from collections.abc import Iterable
 
+from memory.text.subject.concepts import Term
 from memory.text.subject.lexicon import role
-from memory.text.subject.reading import Reading, Term
+from memory.text.subject.reading import Clause, Reading
 
-_DERIVATIONS = ("er", "r", "ist", "ian", "or", "ation", "ion", "al", "ic", "ment", "i")
+_DERIVATIONS = ("er", "r", "ist", "ian", "or", "ion", "al", "ic", "ment")
 
 
 def has_role(term: Term, name: str) -> bool:
-    return term.key in role(name) or term.kind in role(name)
+    members = role(name)
+    return term.kind in members or (term.key in members and term.kind != "name")
 
 
 def is_light(term: Term) -> bool:
-    return term.key in role("light") and term.kind in ("", "verb")
+    return term.kind in ("", "verb") and (term.key in role("light") or term.key in role("light verb"))
 
 
-def is_found(term: Term, other: Reading) -> bool:
-    """Whether the other note has the term, implies it, or has a word of its family ("knit", "knitter")."""
-    key = term.key
-    if key in other.keys or (key in other.implied and term.kind != "name"):
-        return True
-    if term.kind not in ("", "verb") or len(key) < 4:
-        return False
-    for candidate in other.keys:
-        if candidate[:4] == key[:4]:
-            short, long = sorted((key, candidate), key=len)
-            if long.startswith(short) and long[len(short) :].removeprefix(short[-1]) in _DERIVATIONS:
-                return True
-    return False
+def is_subject(term: Term) -> bool:
+    """Whether the term says who or what the note is about, or that it is only a wish or a plan."""
+    return term.topic or term.kind in ("person", "pet", "modal")
 
 
-def missing(terms: Iterable[Term], other: Reading) -> list[Term]:
-    return [term for term in terms if not is_light(term) and not is_found(term, other)]
+def is_situation(term: Term) -> bool:
+    """Whether the term limits when the note applies."""
+    return term.link in ("@for", "@when") or has_role(term, "qualifier")
 
 
 def keys(terms: Iterable[Term]) -> set[str]:
     return {term.key for term in terms if not is_light(term)}
 
 
-def is_subject(term: Term) -> bool:
-    """Whether the term says who or what the note is about, so that the other note must have it too."""
-    return term.topic or term.kind in ("person", "pet", "modal")
+def missing(terms: Iterable[Term], other: Reading) -> list[Term]:
+    """The terms that matter and that the other note neither has nor implies."""
+    return [term for term in terms if term.key not in other.keys and not is_light(term) and not _follows(term, other)]
 
 
-def is_situation(term: Term) -> bool:
-    """Whether the term limits when the note applies."""
-    return term.link in ("@for", "@when") or term.key in role("qualifier")
+def _follows(term: Term, other: Reading) -> bool:
+    if term.key in other.implied:
+        return term.kind != "name"
+    if term.kind not in ("", "verb") or len(term.key) < 4:
+        return False
+    return any(_are_kin(term.key, key) for key in other.keys if key[:4] == term.key[:4])
+
+
+def _are_kin(first: str, second: str) -> bool:
+    """Whether one stem derives from the other, like "knitter" from "knit"."""
+    short, long = sorted((first, second), key=len)
+    return long.startswith(short) and long[len(short) :].removeprefix(short[-1]) in _DERIVATIONS
 
 
 def names_differ(old: Reading, new: Reading) -> bool:
-    """Whether two names share a stem and nothing more, like Mario and María."""
-    spellings = {term.key: term.spelling for term in old.said + old.denied if term.spelling}
-    return any(spellings.get(term.key, term.spelling) != term.spelling for term in new.said + new.denied if term.spelling)
+    """Whether two names share only a stem, like Mario and María."""
+    spellings = {term.key: term.spelling for term in old.terms if term.spelling}
+    return any(spellings.get(term.key, term.spelling) != term.spelling for term in new.terms if term.spelling)
+
+
+def borrows_other_subject(clause: Clause, new: Reading, old: Reading) -> bool:
+    """Whether the clause continues one about someone whom the old note does not mention."""
+    if "@self" in clause.marks:
+        return False
+    earlier = new.clauses if clause.aside else new.clauses[: new.clauses.index(clause)]
+    return any(term.topic for other in earlier for term in missing(other.terms, old))

@@ -83,23 +83,23 @@ def lexicon(language: str) -> Lexicon:
             meanings[stems].add(concepts)
     stemmed = {stems: found.pop() for stems, found in meanings.items() if len(found) == 1}
     if language == "en":
-        nouns = {phrase: concepts for phrase, concepts in exact.items() if concepts and _is_exact_noun(concepts)}
+        nouns = {phrase: concepts for phrase, concepts in exact.items() if _is_exact_noun(phrase, concepts)}
         exact = {(*phrase[:-1], f"{phrase[-1]}s"): concepts for phrase, concepts in nouns.items()} | exact
     return Lexicon(exact, stemmed, longest)
 
 
-def _is_exact_noun(concepts: Concepts) -> bool:
-    """An accountant is no account, and an animator no animal."""
-    return kinds().get(concepts[0]) in ("job", "person")
+def _is_exact_noun(phrase: Phrase, concepts: Concepts) -> bool:
+    """Whether an English noun has only its plural: an accountant is no account, and an animator no animal."""
+    return bool(concepts) and (kinds().get(concepts[0]) in ("job", "person") or phrase[-1] in role("uninflected"))
 
 
 def _inflects(phrase: Phrase, concepts: Concepts, language: str) -> bool:
     """Whether other forms of the phrase mean the same. Grammar lies in the ending: "moved to" is not "moving to"."""
     if not concepts or concepts[0].startswith("@"):
         return concepts in (("@not", "like"), ("@not",)) and len(phrase[0]) > 3
-    if language == "en" and _is_exact_noun(concepts):
+    if language == "en" and (_is_exact_noun(phrase, concepts) or phrase[-1].endswith("ly")):
         return False
-    return len(phrase) == 1 or kinds().get(concepts[0]) != "modal"
+    return len(phrase) == 1 or not (kinds().get(concepts[0]) == "modal" or phrase[0].endswith("ing"))
 
 
 @cache
@@ -114,8 +114,10 @@ def role(name: str) -> frozenset[str]:
 
 
 @cache
-def implications() -> dict[str, frozenset[str]]:
-    return {name.removeprefix("implies "): role(name) for name in _roles() if name.startswith("implies ")}
+def table(verb: str) -> dict[str, frozenset[str]]:
+    """The lines "VERB X: Y Z" of `roles.txt`, by X."""
+    rows = {name.removeprefix(f"{verb} "): role(name) for name in _roles() if name.startswith(f"{verb} ")}
+    return {stem(name, "en"): members for name, members in rows.items()} | rows
 
 
 @cache

@@ -3,23 +3,29 @@
 from itertools import combinations
 
 from memory.text.subject.alignment import has_role, is_light, is_situation, is_subject, keys, missing
+from memory.text.subject.concepts import Term
 from memory.text.subject.lexicon import role
-from memory.text.subject.reading import Clause, Reading, Term
+from memory.text.subject.reading import Clause, Reading
 
-_CLASHING_LINKS = [{"@to", "@from"}, {"@in", "@from"}, {"@in", "@with"}, {"@for", "@from"}, {"@for", "@with"}, {"@in", "@to"}]
-_DESCRIPTIONS = frozenset({"colour", "breed", "frequency", "daytime", "weekday", "month"})
+_OPPOSED_LINKS = [{"@to", "@from"}, {"@in", "@from"}, {"@at", "@from"}, {"@at", "@with"}, {"@for", "@from"}]
 
 
 def restates(old: Reading, new: Reading) -> bool:
-    if ("@past" in old.marks) != ("@past" in new.marks) or ("@also" in new.marks and "@a" in new.marks and "@also" not in old.marks):
+    if old.past != new.past or ({"@also", "@a"} <= new.marks and "@also" not in old.marks):
         return False
     old_terms, new_terms = _essentials(old), _essentials(new)
-    if not keys(old_terms) & new.keys or any(not _is_one(term) for term in missing(old_terms, new)):
+    shared = keys(old_terms) & new.keys
+    if not shared or _unexplained(old_terms, old, new):
         return False
-    if not _same_polarity(old, new) or _roles_differ(old_terms, new_terms) or _verbs_clash(old, new):
+    if not _same_polarity(old, new) or _parts_differ(old_terms, new_terms) or _light_verbs_clash(old, new):
         return False
-    added = [term for term in missing(new_terms, old) if not _is_one(term)]
-    return not added or _only_adds_detail(old, new, added)
+    added = _unexplained(new_terms, new, old)
+    if not added:
+        return True
+    clause = next((clause for clause in new.clauses if shared <= keys(clause.terms)), None)
+    if clause is None or "@only" in new.marks:
+        return False
+    return all(_is_detail(term, clause, old) for term in added if term in clause.terms)
 
 
 def _essentials(note: Reading) -> list[Term]:
@@ -28,74 +34,104 @@ def _essentials(note: Reading) -> list[Term]:
     return note.said + [term for term in note.denied if term.kind not in chosen]
 
 
-def _is_one(term: Term) -> bool:
-    return term.key == "1" and term.kind == "number" and not term.link and not term.attached and not term.topic
+def _unexplained(terms: list[Term], note: Reading, other: Reading) -> list[Term]:
+    return [term for term in missing(terms, other) if not _is_dispensable(term, note, other)]
+
+
+def _is_dispensable(term: Term, note: Reading, other: Reading) -> bool:
+    if term.key == "1":  # "one cat", "a cat"
+        return term.kind == "number" and not (term.link or term.attached or term.topic)
+    if term.key == "people":  # "a team of 5", "a team of 5 people"
+        return any(number.kind == "number" for number in note.terms)
+    if term.key == "work" and any(job.kind == "job" and job.key in other.implied for job in note.terms):
+        return True  # "a maths teacher", "I teach maths"
+    if term.kind != "verb":
+        return False
+    rivals = {verb.key for verb in other.terms if verb.kind == "verb"} - note.keys
+    if term.key == "name":  # "my dog is called Rex", "Rex is my dog"
+        return not rivals - {"have"} and any(name.kind == "name" and name.key in other.keys for name in note.terms)
+    if term.key in ("eat", "drink"):  # "I avoid caffeine", "I don't drink caffeine"
+        return term in note.denied and not rivals
+    things = [thing for thing in note.terms if thing.kind != "verb" and thing.key in other.keys]
+    is_anchored = len(keys(things)) > 1 or any(thing.key in role("project") for thing in things)
+    return term.key in role("generic") and rivals <= role("generic") | {"have", "use"} and is_anchored
 
 
 def _same_polarity(old: Reading, new: Reading) -> bool:
     """Whether what one note denies is denied by the other, or absent from it."""
     for first, second in ((old, new), (new, old)):
+        if first.denied and not first.said and not second.denied:
+            return False
         for clause in first.clauses:
-            shared = (keys(clause.terms) & second.keys) - (keys(first.said) if clause.negated else keys(first.denied))
+            shared = (keys(clause.terms) & second.keys) - keys(first.said)
             if clause.negated and shared and not shared & keys(second.denied):
                 return False
-            if clause.negated and not second.denied and not first.said:
-                return False
-    only_old, only_new = keys(old.denied) & keys(new.said), keys(new.denied) & keys(old.said)
-    return not (only_old - keys(new.denied) and only_new - keys(old.denied))
+    newly_said = (keys(old.denied) & keys(new.said)) - keys(new.denied)
+    newly_denied = (keys(new.denied) & keys(old.said)) - keys(old.denied)
+    return not (newly_said and newly_denied)
 
 
-def _roles_differ(old: list[Term], new: list[Term]) -> bool:
+def _parts_differ(old: list[Term], new: list[Term]) -> bool:
     """Whether the same words play other parts: "French into German", "German into French"."""
-    counterparts = {term.key: term for term in reversed(new)}
-    order = list(dict.fromkeys(term.key for term in new if not is_light(term)))
-    shared = list({term.key: term for term in old if term.key in order}.values())
+    counterparts = {term.key: term for term in reversed(new) if not is_light(term)}
+    shared = list({term.key: term for term in reversed(old) if term.key in counterparts}.values())[::-1]
+    shared.sort(key=old.index)
     for term in shared:
-        if {term.link, counterparts[term.key].link} in _CLASHING_LINKS and term.kind in ("name", "country", "person"):
+        twin = counterparts[term.key]
+        if term.kind and {term.link, twin.link} in _OPPOSED_LINKS:
             return True
-    for first, second in combinations(shared, 2):
-        swapped = order.index(first.key) > order.index(second.key)
-        alike = (first.kind == second.kind and first.kind not in ("", "verb")) or (first.spelling and second.spelling)
-        if swapped and alike and (second.link != "@and" or len(shared) > 3) and not second.attached:
+        if {term.link, twin.link} == {"@in", "@to"} and term.kind in ("name", "country") and "live" not in counterparts:
             return True
-    moved = [at for at, term in enumerate(shared) if len(order) == len(shared) and order[at] != term.key]
-    if len(moved) == 2:
-        first, second = (shared[at] for at in moved)
-        return first.kind == second.kind and second.link not in ("@and", "@is", "@of") and not second.attached
-    return False
-
-
-def _verbs_clash(old: Reading, new: Reading) -> bool:
-    """Whether each note hangs on a light word of its own: "I make candles", "I need candles"."""
-    if any(has_role(term, "style") for term in old.said + old.denied):
+    order = sorted(shared, key=lambda term: new.index(counterparts[term.key]))
+    if order == shared:
         return False
-    first, second = old.keys & role("pointed"), new.keys & role("pointed")
-    return first != second and len(keys(old.said + old.denied)) == 1
+    for first, second in combinations(shared, 2):
+        alike = (first.kind == second.kind and first.kind not in ("", "verb")) or (first.spelling and second.spelling)
+        listed = second.link == "@and" and shared.index(second) == shared.index(first) + 1
+        if alike and order.index(first) > order.index(second) and not (listed or second.attached):
+            return True
+    moved = [term for term, other in zip(shared, order, strict=True) if term is not other]
+    if len(moved) != 2 or moved[0].kind != moved[1].kind:
+        return False
+    apart = shared.index(moved[1]) - shared.index(moved[0]) > 1
+    return apart or all(
+        not later.attached and later.link not in ("@and", "@is", "@of")
+        for later in (moved[1], counterparts[moved[0].key])
+    )
 
 
-def _only_adds_detail(old: Reading, new: Reading, added: list[Term]) -> bool:
-    extra = {term.key for term in added}
-    wanted = keys(_essentials(old)) & new.keys
-    for clause in new.clauses:
-        if wanted <= keys(clause.terms):
-            return all(_is_detail(term, clause, old) for term in clause.terms if term.key in extra)
-    return False
+def _light_verbs_clash(old: Reading, new: Reading) -> bool:
+    """Whether the light verbs are what tells the notes apart: "I make candles", "I need candles"."""
+    if any(has_role(term, "style") for term in old.terms):
+        return False
+    if any(term.kind == "verb" and not is_light(term) for term in old.terms):
+        return False
+    return old.keys & role("pointed") != new.keys & role("pointed")
 
 
 def _is_detail(term: Term, clause: Clause, old: Reading) -> bool:
+    """Whether an added word leaves the old statement whole, as "on Sundays" does and "allergy" after "dog" does not."""
     if is_subject(term) or is_situation(term) or term.kind == "label":
         return False
+    if term.link in ("@and", "@since"):
+        return True
     # More words narrow a refusal, a taste or an instruction, which loses the general rule.
     if clause.negated or old.keys & {"like", "prefer", "favourite"} or "answer" in old.implied:
-        return term.link == "@and"
-    if not old.marks & {"@self", "@my"} and not any(known.kind == "verb" for known in old.said):
         return False
-    if term.kind in _DESCRIPTIONS or term.key == "name" or term.link == "@and":
+    if not old.marks & {"@self", "@my"} and all(known.kind != "verb" for known in old.said):
+        return False
+    at = clause.terms.index(term)
+    before, after = clause.terms[:at], clause.terms[at + 1 :]
+    if term.key == "like":  # "I knit", "I enjoy knitting"
+        return bool(after) and after[0].key == old.terms[0].key and not old.terms[0].link and "@my" not in old.marks
+    if term.kind == "number":
+        return ("have" in old.keys or term.link in ("@at", "@in")) and all(
+            known.kind != "number" or known.key == "1" for known in old.said
+        )
+    if has_role(term, "incidental") or term.key == "name" or (term.kind == "name" and "name" in keys(before)):
         return True
-    before = clause.terms[: clause.terms.index(term)]
-    if term.kind == "name" and any(earlier.key == "name" for earlier in before):
-        return True
-    if term.kind == "number" and "have" in old.keys:
-        return not any(known.kind == "number" and known.key != "1" for known in old.said)
-    start = next((t for t in reversed([*before, term]) if not t.attached), term)
-    return term.link in ("@in", "@on", "@with", "@as") and start.key not in old.keys and len(keys(before) & old.keys) > 1
+    if term.kind != "verb" and any(known.kind == "job" and known.key in old.keys for known in after):
+        return term.key not in role("unqualified")  # "a teacher", "a physics teacher"
+    head = next(earlier for earlier in reversed([*before, term]) if not earlier.attached or earlier is clause.terms[0])
+    is_new_phrase = term.link in ("@in", "@at", "@on", "@with", "@as") and head.key not in old.keys
+    return is_new_phrase and len(keys(old.terms)) > 1 and bool(keys(before) & old.keys)

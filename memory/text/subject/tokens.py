@@ -17,7 +17,7 @@ _TOKEN = re.compile(
     | {_LETTER}+(?:[.@_]{_LETTER}+)*(?:\+\+|\#)?  # a word, an address, C++
     | (?<!\s)'(?:s|m|re|ve|d|ll|clock)\b
     | (?<!\S)[-–—](?!\S) | (?<!\d)-(?=\d)
-    | [^\s'"()\[\]«»“”„「」*`_¿¡-]
+    | [^\s@'"()\[\]«»“”„「」*`_¿¡-]
     """,
     re.VERBOSE,
 )
@@ -26,7 +26,7 @@ _NOT = re.compile(
     r"\b(?:(ca|wo)n'?t|(do|does|did|is|are|was|were|has|have|had|should|would|could|must)n'?t)\b", re.IGNORECASE
 )
 _CLOCK = re.compile(r"\b(\d{1,2})(?:[:.](\d\d))? ?([ap])\.?m\b|\b(\d{1,2})[:h](\d\d)\b", re.IGNORECASE)
-_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th)\b|(?<=\d),(?=\d{3}\b)")
+_ORDINAL = re.compile(r"(?<=\d)(?:st|nd|rd|th|x)\b|(?<=\d),(?=\d{3}\b)")
 _ELISION = re.compile(r"\b([jlmndcs]|qu)'(?=\w)", re.IGNORECASE)
 
 
