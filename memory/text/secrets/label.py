@@ -1,4 +1,4 @@
-"""Reads the sentence around a word such as "password": which strings could be its value, and how they are tied to it."""
+"""Reads the sentence around a word such as "password": which strings could be its value, and how closely tied."""
 
 import re
 from collections.abc import Iterator
@@ -7,37 +7,43 @@ from enum import Enum, auto
 from functools import cached_property
 
 from memory.text.secrets import values, vocabulary
-from memory.text.secrets.matching import CJK, LETTER, Span, Text, any_of
+from memory.text.secrets.matching import CJK, LETTER, Span, Text, any_of, lower
 
 REACH = 120
 LONGEST_VALUE = 200
 
-_IS = any_of(vocabulary.IS)
+_IS = any_of(vocabulary.IS) + "(?!-[a-z])"
 _FILLER = any_of(vocabulary.FILLERS)
 _SUBJECT = any_of(vocabulary.SUBJECTS)
 _SIGN = r"(?:[:=→]|(?<= )-{1,2}>?(?= )|(?<==)>)"
-_STATES = rf"(?:{_IS}|'s(?= )|{_SIGN})(?:[ ,\n]*+(?:{_FILLER}|{_IS}|{_SIGN})){{0,3}}[ \n]*+"
+_STATES = rf"(?:{_IS}|^'s(?= )|{_SIGN})(?:[ ,\n]*+(?:{_FILLER}|{_IS}|{_SIGN})){{0,3}}[ \n]*+"
 _STATEMENT = re.compile(_STATES)
 _ENDS_STATEMENT = re.compile(rf"{_STATES}$")
 _ENDS_CHANGE = re.compile(rf"{any_of(vocabulary.INTO)} $|を$")
 _CHANGE = re.compile(any_of(vocabulary.CHANGES))
-_NOTHING = re.compile(rf"[ ,(\"'`*#码]*(?:{_FILLER} )?")
-_PURPOSE = re.compile(rf"[\"'`*]*\s*(?:$|\(|[{CJK}]|{any_of(vocabulary.FOR)}|{_FILLER}|[a-z]+ $)")
+_NOTHING = re.compile(rf"(?: [а-я]+[аы](?= ))?[ ,(\"'`*#码]*(?:(?:{_FILLER}|code) )?")
+_PURPOSE = re.compile(rf"[\"'`*,]*\s*(?:$|\(|[{CJK}]|{any_of(vocabulary.FOR)}|{_FILLER}|[a-z]+ $)")
 _NEW_CLAUSE = re.compile(rf"[,;.。] ?|{any_of(vocabulary.CLAUSES)}")
+_ASIDE = re.compile(r"\([^()]*\)|,[^,]*, $")
 _REFERS_BACK = re.compile(any_of(vocabulary.PRONOUNS))
 _SUBJECT_AFTER = re.compile(rf"[ _的の-]?(?!reset to){_SUBJECT}")
 _SUBJECT_BEFORE = re.compile(rf"{_SUBJECT} (?:(?:of|for|de|des|du|del|da)(?: la| my| the)? |(?<=[а-я] ))$")
 _SAME_AS = re.compile(
-    rf" ?(?:[-=]|{_IS}|as|als|como|comme)[ ,]*(?:(?:the|my|our|her|his|their|a|das|der|die|mein\w*|unser\w*|la|el"
-    r"|mi|le|mon|ma|o|minha|meu|мой|наш|user's) (?:[\w'-]+ ){0,3}|[\u3040-\u9fff]{0,10}|(?<=as )|(?<=als ))"
+    rf" ?(?:[-=]|{_IS}|as|als|como|comme)[ ,]*(?:(?:what i use (?:as|for) )?(?:the|my|our|her|his|their|a"
+    r"|das|der|die|mein\w*|unser\w*|la|el|mi|le|mon|ma|o|minha|meu|мой|наш|user's)"
+    r" (?:[\w'-]+ ){0,3}|[\u3040-\u9fff]{0,10}|(?<=as )|(?<=als ))"
 )
+_OPENS_WITH_VALUE = re.compile(rf"(?:^|(?<=[.,:] ))([{LETTER}]{{5,30}}) is (?:my|our|the) (?:[\w-]+ ){{0,2}}$")
+_ENDS_NAME = re.compile(rf"$|[.,!]| {any_of(vocabulary.FOR)}")
 _IDENTIFIED = re.compile(rf"{any_of(vocabulary.IDENTIFIERS)}(?: number| no\.?)?(?: is|[:号]|番号は)? ?#?$")
 _UNIT = re.compile(rf"\+? ?{any_of(vocabulary.UNITS)}")
-_PLACE = re.compile(rf"(?:{any_of('in, on, at, via, from, under, into, im, en, dans, em, no, в, 在, for, of, by')}) ?$")
+_PLACE = re.compile(rf"{any_of(vocabulary.PLACES)}(?: the| my| our)? ?$")
+_ENTERED = re.compile(rf"(?:^|[,;:(.-]|{any_of(vocabulary.ENTERING)})[ \"']*$")
+_VERBS = ("to ", "opens", "gets", "lets", "unlocks", "disarms")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_SENTENCE_END = re.compile(r"\n\s*\n")
+_PARAGRAPH_END = re.compile(r"\n\s*\n")
 _STRING = re.compile(
-    rf"""(?<![a-z0-9])(?P<quote>["'`])(?P<quoted>[^\n"'`]{{3,80}})(?P=quote)(?![a-z0-9])
+    rf"""(?<![a-z0-9])(?P<quote>["'`])(?P<quoted>(?:(?!(?P=quote))[^\n]){{3,80}})(?P=quote)(?![a-z0-9])
       | [#*]?\d{{1,6}}(?:[ -]\d{{1,6}}){{1,11}}[#*]?(?![\w:/-]|\.\d)
       | [^\s{CJK}"'`:=(),;。][^\s{CJK}",;。]{{0,{LONGEST_VALUE}}}
     """,
@@ -63,7 +69,16 @@ class Candidate:
     span: Span
     link: Link
     quoted: bool
-    is_place: bool  # "in X", "on X"
+    lead: str  # the text just before the value
+
+    @property
+    def is_place(self) -> bool:
+        return bool(_PLACE.search(self.lead))
+
+    @property
+    def is_entered(self) -> bool:
+        """Whether the value is put forward, as in "use X" or "..., X"."""
+        return self.link is not Link.LOOSE or bool(_ENTERED.search(self.lead))
 
     @property
     def is_free_number(self) -> bool:
@@ -75,7 +90,7 @@ class Label:
     def __init__(self, text: Text, start: int, end: int, limit: int) -> None:
         self.text, self.start, self.end = text, start, end
         self.word = text.lowered[start:end]
-        self.rest = _SENTENCE_END.split(text.lowered[end : min(limit, end + REACH)], maxsplit=1)[0]
+        self.rest = _PARAGRAPH_END.split(text.lowered[end : min(limit, end + REACH)], maxsplit=1)[0]
 
     @cached_property
     def is_subject(self) -> bool:
@@ -95,11 +110,16 @@ class Label:
     def candidates(self) -> Iterator[Candidate]:
         """The strings after the label and then before it, apart from plain words and known identifiers."""
         for span, quoted in self._strings(self.end, self.end + len(self.rest)):
-            yield self._candidate(span, quoted, self._link_after(self.text.lowered[self.end : span[0]]))
+            gap = self.text.lowered[self.end : span[0]]
+            found = self._candidate(span, quoted, self._link_after(gap))
+            if found.is_entered or ". " not in gap:
+                yield found
         for span, quoted in self._strings(self._start_of_lead(), self.start):
-            if span[1] <= self.start:
-                link = Link.STATED if self._is_stated_before(span[1] + quoted) else Link.LOOSE
-                yield self._candidate(span, quoted, link)
+            gap = self.text.lowered[span[1] + quoted : self.start]
+            # What comes right before a label names its owner: "the Fritz7590 password".
+            if (gap.strip() or self.word.startswith(_VERBS)) and ". " not in gap:
+                stated = not self.is_subject and _SAME_AS.fullmatch(gap)
+                yield self._candidate(span, quoted, Link.STATED if stated else Link.LOOSE)
 
     def stated_words(self, fewest: int = 1) -> Span | None:
         """Plain words given as the value, as in "the password is correct horse battery"."""
@@ -114,15 +134,26 @@ class Label:
             return None
         span = self.clause_at(self.end + start)
         words = self.text.cased[slice(*span)].split()
-        if len(words) < fewest or not words or len(words[0]) < (2 if len(words) > 2 else 3):
-            return None
+        return self._as_value(span, words) if len(words) >= fewest and span[1] - span[0] > 2 else None
+
+    def _as_value(self, span: Span, words: list[str]) -> Span | None:
+        """The part of a clause that is a value, or None if the clause only describes one."""
         ordinary = [values.is_ordinary(word) or values.is_known_form(word) or word[0].isdigit() for word in words]
-        if len(words) > 2 and not any(word.lower() in values.SMALL or word.isdigit() for word in words):
+        if len(words) > 2 and not any(lower(word) in values.SMALL or word.isdigit() for word in words):
             return span if sum(ordinary) <= len(words) // 2 else None
-        if len(words) <= 2 and not any(ordinary):
+        if len(words) <= 2 and not ordinary[0] and (not ordinary[-1] or words[-1].isdigit()):
+            return span
+        if self.word == "passphrase" and len(words) > 3 and (words[0].lower() == "i" or not ordinary[0]):
             return span
         if not ordinary[0] and len(words[0]) > 5 and words[1].lower() in ("for", "at", "on", "with", "everywhere"):
             return span[0], span[0] + len(words[0])
+        return None
+
+    def word_before(self) -> Span | None:
+        """A plain word that opens the sentence as the value: "sunshine is my password"."""
+        opening = _OPENS_WITH_VALUE.search(self.text.lowered, max(0, self.start - 70), self.start)
+        if opening and _ENDS_NAME.match(self.rest) and not values.is_ordinary(opening[1]):
+            return opening.span(1)
         return None
 
     def clause_at(self, start: int) -> Span:
@@ -144,7 +175,7 @@ class Label:
                 continue
             value = match[0].rstrip(".:?)'`")
             begin, end = match.start(), match.start() + len(value)
-            if len(value) < 3 or (len(value) < 16 and _PLAIN_WORD.fullmatch(value)):
+            if len(value) < 3 or (len(value) < 14 and _PLAIN_WORD.fullmatch(value)):
                 continue
             if begin == self.end and value[0] in "-_/@":  # the label's own word goes on
                 continue
@@ -163,7 +194,7 @@ class Label:
         value = self.text.cased[start:end]
         if len(value) >= LONGEST_VALUE - 1 and link is not Link.LOOSE and values.is_key(value, 8):
             end = rest.end() if (rest := _REST_OF_STRING.match(self.text.cased, end)) else end
-        return Candidate(value, (start, end), link, quoted, bool(_PLACE.search(self.text.before(start, 7))))
+        return Candidate(value, (start, end), link, quoted, self.text.before(start, 14))
 
     def _link_after(self, gap: str) -> Link:
         if self.is_subject:
@@ -173,12 +204,11 @@ class Label:
             return Link.BESIDE
         statement = _ENDS_STATEMENT.search(gap)
         if not statement:
-            changed = _ENDS_CHANGE.search(gap) and (gap == "を" or _CHANGE.search(self.text.before(self.start, 40) + gap))
+            changed = _ENDS_CHANGE.search(gap) and (
+                gap == "を" or _CHANGE.search(self.text.before(self.start, 40) + gap)
+            )
             return Link.STATED if changed else Link.LOOSE
-        clauses = _NEW_CLAUSE.split(gap[: statement.start()].rstrip(" ,"))
+        clauses = _NEW_CLAUSE.split(_ASIDE.sub("", gap[: statement.start()]).rstrip(" ,"))
         if len(clauses) > 1 and not _REFERS_BACK.search(clauses[-1] + statement[0]):
             return Link.LOOSE
         return Link.STATED
-
-    def _is_stated_before(self, position: int) -> bool:
-        return not self.is_subject and bool(_SAME_AS.fullmatch(self.text.lowered[position : self.start]))

@@ -4,15 +4,13 @@ SMALL_WORDS = """
     almost already always another anything anywhere around back behind below beside between cannot down either else
     enough even ever every everything everywhere far get gets got hardly inside kind less like longer made many may
     maybe might much must near need needs neither never next none nothing nowhere off often one ones per pretty quite
-    rather really several since somehow something sometimes somewhere soon sort still though today tomorrow two three
-    four five six eight ten twelve unless upon use uses via way well whatever within without yes yesterday yet isn aren
-    doesn didn won wasn mine ours yours theirs everyone nobody someone last first ask see check
-    am beim bereits dort hier hinter im immer jetzt kein keine leider nie noch nur schon sehr seit uber unter viel vom
-    wieder wird wurde ziemlich zum zur uberall
-    algo aqui bastante cada demasiado muy mas nada nunca siempre sin solo ya
-    assez chez deja jamais plus sous toujours tres trop celui celle
-    muito demais sempre sem so ja nas nos
-    был всегда где его ее за очень под слишком там только тот уже везде нет лежит
+    rather really several since somehow something sometimes somewhere soon sort still though today tomorrow unless upon
+    use uses via way well whatever within without yes yesterday yet isn aren doesn didn won wasn mine ours yours theirs
+    everyone nobody someone last first ask see check characters letters digits numbers symbols words am beim bereits
+    dort hier hinter im immer jetzt kein keine leider nie noch nur schon sehr seit uber unter viel vom wieder wird wurde
+    ziemlich zum zur uberall algo aqui bastante cada demasiado muy mas nada nunca siempre sin solo ya par sans assez
+    chez deja jamais plus sous toujours tres trop celui celle muito demais sempre sem so ja nas nos был всегда где его
+    ее за очень под слишком там только тот уже везде нет лежит
 """
 DESCRIPTIONS = """
     active annoying awful awkward bad basic better blank boring broken case common complex correct crucial custom dead
@@ -23,41 +21,44 @@ DESCRIPTIONS = """
     ready right rubbish safe same secret secure sent set short shown silly similar simple slow solid spotty stale
     standard stolen strong stronger stuck stupid sufficient taken temporary tricky true unique unknown unsafe unset
     uppercase valid weak weaker weird worse written wrong alphanumeric biometric automatic confidential str string text
-    int bool varchar todo tbd n fibre fiber gigabit mesh only based fact history overkill painful legacy best worst
-    abgelaufen alt anders falsch geheim gleich kaputt kompliziert kurz lang langsam leer neu schwach sicher stark
-    unsicher weg wichtig pflicht einfach vergessen
-    corta debil dificil distinta diferente facil fuerte igual incorrecta larga misma nueva secreta segura vieja
-    obligatoria lento
-    ancien change complique court enregistre expire faible faux fort note oublie perdu robuste simple stocke ecrit
-    different obligatoire sauvegarde lent
-    antiga curta forte fraca longa mesma nova obrigatoria
-    забыт записан истек надежен сохранен устарел нужен изменен
+    int bool varchar todo tbd n fibre fiber gigabit mesh only based fact history overkill painful legacy best worst two
+    three four five six seven eight nine ten twelve fifteen sixteen twenty thirty specific company business sensitive
+    shared mess joke pain hassle nightmare problem abgelaufen alt anders falsch geheim gleich kaputt kompliziert kurz
+    lang langsam leer neu schwach sicher stark unsicher weg wichtig pflicht einfach vergessen corta debil dificil
+    distinta diferente facil fuerte igual incorrecta larga misma nueva secreta segura vieja obligatoria lento aleatoria
+    privada unica compleja sencilla importante ancien change complique court enregistre expire faible faux fort note
+    oublie perdu robuste stocke ecrit partage affiche protege genere cache chiffre demande bloque modifie inscrit
+    personnel obligatoire sauvegarde lent pessoal individual compartilhada antiga curta forte fraca longa mesma nova
+    obrigatoria забыт записан истек надежен сохранен устарел нужен изменен
 """
 STORES = """
-    bitwarden lastpass keepass keepassxc dashlane nordpass proton enpass vaultwarden vault keychain icloud chrome firefox
-    safari google apple microsoft authy authenticator yubikey okta sso ldap oauth saml bcrypt scrypt argon diceware env
-    doppler manager notebook paper sticker fridge ubiquiti unifi eero starlink comcast xfinity netgear eduroam
+    bitwarden lastpass keepass keepassxc dashlane nordpass proton enpass vaultwarden vault keychain icloud chrome
+    firefox safari google apple microsoft authy authenticator yubikey okta sso ldap oauth saml bcrypt scrypt argon
+    diceware env doppler manager notebook paper sticker fridge ubiquiti unifi eero starlink comcast xfinity netgear
+    eduroam
 """
 DESCRIBING_ENDINGS = """
-    [^e]ed ing able ible ly ous ive ful less ized iert lich ada ado ida ido mente ée ый ий ая ое ые ен ан ится ется ются
+    [^e]ed ing able ible (?<=[^fil])ly ally ully ous ive ful less ized iert lich ada ado ida ido mente ée ый ий ая ое ые
+    ен ан ится ется ются
 """
 UNSPACED = """
-    在, 了, 的, 不, 很, 太, 什么, 多少, 我, 一样, 保存, 随机, 生成, 必须, 每, 位, 个, 用,
-    に, を, で, て, ない, ます, した, する, いる, 同じ, 管理, 変更, 定期, 秘密, 長, 弱, 強, 毎, 桁, 文字, 必
+    在, 了, 的, 不, 很, 太, 什么, 多少, 我, 一样, 保存, 随机, 生成, 必须, 每, 位, 个, 用, に, を, で, て, ない, ます,
+    した, する, いる, 同じ, 管理, 変更, 定期, 秘密, 長, 弱, 強, 毎, 桁, 文字, 必
 """
 TECHNOLOGY = """
     1password 2fa 2sv 3ds argon aes sha md rsa ed ecdsa curve chacha pbkdf bcrypt scrypt hmac hs rs es base utf oauth
-    auth fido u2f webauthn wpa wep tls ssl x pkcs ipv http ec s3 k8s i18n a11y log4j neo4j h2 web python py django java
-    node php vue angular rails postgres postgresql mysql sqlite ubuntu debian rhel windows win office microsoft m o
-    ios macos android iphone ipad pixel galaxy yubikey keepass keepassxc gpt llama claude qwen gemma mistral esp stm
-    gpio rs iso soc nist sp pci rfc cve covid wifi wi-fi ax rt-ax ac fritz!box fritzbox ps xbox route boto psycopg q fy
-    n26 trading 23andme cl100k_base o200k_base erc us-east us-west eu-west eu-central c\\+\\+ at&t r&d q&a
+    auth fido u2f webauthn wpa wep tls ssl x pkcs ipv http ec s3 k8s i18n a11y log4j neo4j h2 web python py django react
+    java node next nuxt svelte spring dotnet net html css php vue angular rails postgres postgresql mysql sqlite ubuntu
+    debian rhel windows win office microsoft m o ios macos android iphone ipad pixel galaxy yubikey keepass keepassxc
+    gpt llama claude qwen gemma mistral esp stm gpio iso soc nist sp pci rfc cve covid wifi wi-fi ax rt-ax ac fritz!box
+    fritzbox ps xbox route boto psycopg q fy n26 trading 23andme cl100k_base o200k_base erc us-east us-west eu-west
+    eu-central c\\+\\+ at&t r&d q&a
 """
 SUFFIXES = """
     k m x s h d ms mb gb tb ghz mhz mbps gbps am pm st nd rd th digits? chars? characters? letters? words? bits? bytes?
     days? hours? mins? minutes? months? years? weeks? factor step pin tokens? stellig\\w* значн\\w*
 """
 ENDINGS = """
-    com org net io dev app ai co uk de fr es br ru cn jp local lan internal txt md json ya?ml toml ini conf cfg env py js
-    ts go rs sh pem pub key crt kdbx gpg pdf xlsx docx csv tfvars
+    com org net io dev app ai co uk de fr es br ru cn jp local lan internal txt md json ya?ml toml ini conf cfg env py
+    js ts go rs sh pem pub key crt kdbx gpg pdf xlsx docx csv tfvars
 """

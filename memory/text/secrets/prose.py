@@ -13,53 +13,81 @@ from memory.text.secrets.matching import CJK, LETTER, Span, Text, alternatives, 
 _LOCK = re.compile(any_of(vocabulary.LOCKS))
 _OTHER_CODE = re.compile(any_of(vocabulary.OTHER_CODES))
 _OTHER_KEY = re.compile(any_of(vocabulary.OTHER_KEYS))
-_NETWORK = re.compile(any_of(vocabulary.NETWORKS))
+_GARDEN = re.compile(any_of("list, order, garden*, sow*, plant*, catalog*, packet*, tray*, bank, mix"))
 _USER = re.compile(any_of(vocabulary.USERS))
 _PIN_AS_VERB = re.compile(r" (?:the|a|an|my|our|all|this|that|it|them|every|[a-z]+ (?:to|at))\b")
 _SPELLED = re.compile(rf"(?:{any_of(vocabulary.NUMBER_WORDS)}[ ,-]{{0,2}}){{4,12}}")
 _ISSUED = re.compile(any_of("backup, recovery, one time, 2fa, mfa, wiederherstellung*, secours, recupera*, резервн*"))
 _PAIR = re.compile(rf"(?<![^ :=(\"{CJK}])[\w.@+\\-]{{2,60}}( ?/ ?|:| \| )([!-~]{{3,80}})")
-_AFTER_USER = re.compile(r"[ :=]+([!-~]{3,60})")
 _ANSWER_WORD = re.compile(any_of("answer*, antwort, respuesta, réponse, resposta, ответ, 答案, 答え"))
 _BEFORE_ANSWER = re.compile(
     rf"(?:[:=?)>]| -|{any_of(vocabulary.IS)}|{any_of('answer, answered, put, use, say, with, mit, ответ')})[ :\"'>-]*"
 )
 _WORD_LIST = re.compile(r"(?<![\w'])(?:(?:\d\d?[.)] ?)?[^\W\d_]{3,10}(?![\w'])[ ,\n-]{0,3}){4,48}")
-_LAST_WORD = re.compile(r" ([^ ]{4,40}?)[.!]?$")
+_LAST_WORD = re.compile(r" ((?:[^\W\d_]|-){4,40})[.!]?$")
+_GIVEN = re.compile(r"(?:(?:with|using)(?: the)? |[\d@][^ ]*, |(?:мой|наш) )$")
+_EXPLAINED = re.compile(
+    r" (?:for [\w ]{1,30} )?is (?:just )?(?:my|our|the) [\w' ]{0,24}name(?:[,:] | \(| - )([A-Z]\w+)"
+)
+_UNQUALIFIED = re.compile(r"(?:^|[.,:;] |'s |\b(?:the|der|el|le|o) )$")
+_FIELD = re.compile(rf"(?:^|[,;\n_] ?|{any_of('wifi, wi fi, admin, root, db, email, router')} )$")
+_SPACED_KEY = re.compile(r"(?<=[:=s] )(?:[A-Z0-9]{4,5} ){3,12}[A-Z0-9]{4,5}\b")
+_DIAL = re.compile(
+    r"(?:(?:left|right|[lr]) ?\d\d?[ ,-]{0,2}){3,5}|(?:\d\d? ?(?:left|right|[lr])\b[ ,-]{0,2}){2,5}\d{0,2}"
+)
 
 
 def _password(label: Label) -> Iterator[Span]:
     yield from _maybe_password(label, sure=True)
-    if words := label.stated_words():
+    if words := label.stated_words() or label.word_before() or _unstated_word(label):
         yield words
-    elif label.follows(_USER) and (last := _LAST_WORD.match(label.rest)) and not values.is_ordinary(last[1]):
-        if not label.is_subject and not values.is_known_form(last[1]):
-            yield label.end + last.start(1), label.end + last.end(1)
     yield from _spelled_number(label)
+
+
+def _unstated_word(label: Label) -> Span | None:
+    """A plain word with no "is" before it: "user kim, password tangerine", "password is my cat's name, Tom"."""
+    if label.is_subject or label.word == "passwords":
+        return None
+    if explained := _EXPLAINED.match(label.text.cased, label.end):
+        return explained.span(1)
+    last = _LAST_WORD.match(label.rest)
+    if not last or values.is_ordinary(last[1]) or not (label.follows(_USER) or label.follows(_GIVEN)):
+        return None
+    return label.end + last.start(1), label.end + last.end(1)
 
 
 def _maybe_password(label: Label, sure: bool = False) -> Iterator[Span]:
     for found in label.candidates():
         if found.link is Link.LOOSE:
-            secret = sure and (values.is_strong(found.value) or _is_offered(label, found))
+            secret = sure and _is_offered(label, found)
         elif found.quoted:
-            secret = not values.is_known_form(found.value) and (sure or values.is_mixed(found.value))
+            secret = not values.is_known_form(found.value)
         else:
-            secret = values.is_mixed(found.value) or values.is_code(found.value, 4)
+            secret = (
+                values.is_mixed(found.value) or values.is_word_and_number(found.value) or values.is_code(found.value, 4)
+            )
         if secret:
             yield found.span
+    if not sure and label.rest.startswith((":", "=")) and label.follows(_FIELD) and (word := label.stated_words()):
+        yield word
 
 
 def _is_offered(label: Label, found: Candidate) -> bool:
-    """Whether a weak password is put forward some way from its label: "same password everywhere, tiger99"."""
-    return not label.is_subject and not found.is_place and values.is_word_and_number(found.value)
+    """Whether a password is put forward some way from its label: "same password everywhere, tiger99"."""
+    if found.is_place:
+        return values.is_unmistakable_password(found.value)
+    return values.is_strong(found.value) or (not label.is_subject and values.is_word_and_number(found.value))
 
 
 def _pin(label: Label) -> Iterator[Span]:
     if label.word.startswith("pin") and (_PIN_AS_VERB.match(label.rest) or label.is_near(_OTHER_CODE, 40)):
         yield from _digits(label, loose=False) if label.is_near(_LOCK, 30) else ()
         return
-    yield from _digits(label, loose=True)
+    yield from _digits(label, loose=label.word != "pins")
+
+
+def _maybe_pin(label: Label) -> Iterator[Span]:
+    return _digits(label, loose=False)
 
 
 def _code(label: Label) -> Iterator[Span]:
@@ -67,8 +95,12 @@ def _code(label: Label) -> Iterator[Span]:
         return
     if label.is_near(_LOCK, 50):
         yield from _digits(label, loose=label.is_near(_LOCK, 12))
-    elif label.word.startswith("comb"):
-        yield from _digits(label, loose=False)
+    elif label.follows(_UNQUALIFIED) and not label.is_near(_OTHER_CODE, 50):
+        for found in label.candidates():
+            if found.link is Link.STATED and values.is_code(found.value, 4) and not found.value[0].isalpha():
+                yield found.span
+    if label.word.startswith("comb") and (turns := _DIAL.search(label.rest)):
+        yield label.end + turns.start(), label.end + turns.end()
 
 
 def _digits(label: Label, loose: bool) -> Iterator[Span]:
@@ -84,9 +116,10 @@ def _digits(label: Label, loose: bool) -> Iterator[Span]:
                 or (issued and values.is_grouped(found.value) and not values.is_ordinary(found.value))
             )
         else:
-            secret = loose and not label.is_subject and found.is_free_number and values.is_code(found.value, 4)
+            free = found.is_free_number or (found.is_entered and found.span[0] < label.start)
+            secret = loose and not label.is_subject and free and values.is_code(found.value, 4)
         if secret:
-            listing = issued
+            listing = issued or label.word.endswith("s")
             yield found.span
     yield from _spelled_number(label)
 
@@ -98,18 +131,22 @@ def _spelled_number(label: Label) -> Iterator[Span]:
 
 
 def _opener(label: Label) -> Iterator[Span]:
-    fewest = 3 if label.word == "on the back" and label.is_near(_LOCK, 40) else 4
+    short = label.word.endswith(("lock", "schloss")) or (label.word == "on the back" and label.is_near(_LOCK, 40))
     for found in label.candidates():
-        if found.is_free_number and values.is_code(found.value, fewest):
-            yield found.span
-        elif label.word.startswith(("unlock", "entsperr", "desbloque")) and values.is_strong(found.value):
+        typed = values.is_code(found.value, 3 if short else 4) and not found.value[0].isalpha()
+        chosen = values.is_strong(found.value) or values.is_word_and_number(found.value)
+        if found.is_entered and (
+            typed or (chosen and found.lead.endswith(("with ", "type ", "enter ", "mit ", "con ")))
+        ):
             yield found.span
 
 
 def _door(label: Label) -> Iterator[Span]:
     for found in label.candidates():
         keyed = found.value[-1] in "#*" or found.value[0] == "*"
-        direct = found.link is Link.STATED and 0 < found.span[0] - label.end < 8
+        ends_clause = label.clause_at(found.span[1])[1] == found.span[1]
+        stated = found.link is Link.STATED and 0 < found.span[0] - label.end < 8 and ends_clause
+        direct = stated or (found.is_entered and found.lead.endswith(("enter ", "type ", "press ", "dial ")))
         clock = label.word.startswith("alarm") and re.fullmatch(r"[01]\d[0-5][05]", found.value)
         if (keyed or direct) and not clock and values.is_code(found.value, 4):
             yield found.span
@@ -125,6 +162,8 @@ def _key(label: Label) -> Iterator[Span]:
             secret = values.is_key(found.value, 8) or values.is_strong(found.value) or _is_chosen_key(label, found)
         if secret:
             yield found.span
+    if groups := _SPACED_KEY.search(label.text.cased, label.end, label.end + len(label.rest)):
+        yield groups.span()
 
 
 def _is_chosen_key(label: Label, found: Candidate) -> bool:
@@ -132,8 +171,11 @@ def _is_chosen_key(label: Label, found: Candidate) -> bool:
     if found.span[0] < label.end or values.is_known_form(found.value) or len(found.value) < 6:
         return False
     assigned = label.text.lowered[label.end : found.span[0]].strip(" \"'") == "="
-    joined = not found.value.isalpha() and " " not in found.value and len(found.value) >= 12
-    return (assigned and (found.quoted or "_" not in found.value)) or (joined and found.link is Link.STATED)
+    if assigned:
+        return found.quoted or "_" not in found.value
+    joined = len(found.value) >= 12 and " " not in found.value and not values.is_ordinary(found.value)
+    proverb = label.word == "secret" and label.follows(_UNQUALIFIED) and found.value.isalpha()
+    return joined and found.link is Link.STATED and not proverb
 
 
 def _maybe_key(label: Label) -> Iterator[Span]:
@@ -144,28 +186,39 @@ def _maybe_key(label: Label) -> Iterator[Span]:
 
 
 def _login(label: Label) -> Iterator[Span]:
-    network = _NETWORK.fullmatch(label.word)
-    names_user = _USER.fullmatch(label.word) and label.word != "login"
-    user = _AFTER_USER.match(label.rest) if names_user else None
+    yield from _pairs(label)
+    if label.is_subject:
+        return
+    names_user = label.word != "login" and _USER.fullmatch(label.word)
+    for index, found in enumerate(label.candidates()):
+        if found.is_place or (names_user and index == 0) or not values.is_strong(found.value):
+            continue
+        # One name after "my login is" may be only the user name, unless it has a password's symbols.
+        if index or found.link is Link.LOOSE or re.search(r"[!#$%&*]", found.value):
+            yield found.span
+
+
+def _network(label: Label) -> Iterator[Span]:
+    yield from _pairs(label)
+    if label.is_subject:
+        return
+    for found in label.candidates():
+        weak = values.is_word_and_number(found.value) or values.is_code(found.value, 8)
+        if not found.is_place and (values.is_strong(found.value) or (weak and found.is_entered)):
+            yield found.span
+    if label.rest.startswith((":", " =")) and (words := label.stated_words(fewest=3)):
+        yield words
+
+
+def _pairs(label: Label) -> Iterator[Span]:
+    """The second half of "name / password"."""
     for pair in _PAIR.finditer(label.rest):
         start = label.end + pair.start(2)
         value = label.text.cased[start : label.end + pair.end(2)].rstrip(".,;)\"'")
-        if _is_second_of_pair(value, spaced=pair[1] == " / " and not label.is_subject) and not values.is_known_form(
-            pair[0]
-        ):
+        repeated = pair[0].startswith(value + pair[1])
+        spaced = pair[1] == " / " and not label.is_subject
+        if (repeated or _is_second_of_pair(value, spaced)) and not values.is_known_form(pair[0]):
             yield start, start + len(value)
-    for index, found in enumerate(label.candidates()):
-        if names_user and index == 0 and (not user or found.link is not Link.LOOSE):
-            continue
-        if values.is_strong(found.value) and not found.is_place and not label.is_subject:
-            # One name after "my login is" may be only the user name, unless it has a password's symbols.
-            if network or index or found.link is Link.LOOSE or re.search(r"[!#$%&*]", found.value):
-                yield found.span
-        elif network and found.link is Link.STATED and found.span[0] - label.end < 5:
-            if values.is_word_and_number(found.value) or values.is_code(found.value, 8):
-                yield found.span
-    if network and label.rest.startswith((":", " =")) and (words := label.stated_words(fewest=3)):
-        yield words
 
 
 def _is_second_of_pair(value: str, spaced: bool) -> bool:
@@ -173,7 +226,9 @@ def _is_second_of_pair(value: str, spaced: bool) -> bool:
         return True
     if values.is_known_form(value):
         return False
-    return spaced and (values.is_code(value, 4) or (len(value) > 5 and value[0].islower() and not values.is_ordinary(value)))
+    return spaced and (
+        values.is_code(value, 4) or (len(value) > 5 and value[0].islower() and not values.is_ordinary(value))
+    )
 
 
 def _question(label: Label) -> Iterator[Span]:
@@ -196,6 +251,8 @@ def _question(label: Label) -> Iterator[Span]:
 
 
 def _phrase(label: Label) -> Iterator[Span]:
+    if label.word == "seed" and label.is_near(_GARDEN, 30):
+        return
     fewest = 6 if " " in label.word or not label.word.isascii() else 11
     for run in _WORD_LIST.finditer(label.text.lowered, label.end, label.end + 400):
         if run.start() > label.end + 60:
@@ -216,7 +273,9 @@ _FINDERS: dict[str, tuple[str, Callable[[Label], Iterator[Span]]]] = {
     "password": (vocabulary.PASSWORDS, _password),
     "key": (vocabulary.KEYS, _key),
     "pin": (vocabulary.PINS, _pin),
+    "maybe_pin": (vocabulary.MAYBE_PINS, _maybe_pin),
     "opener": (vocabulary.OPENERS, _opener),
+    "network": (vocabulary.NETWORKS, _network),
     "login": (vocabulary.LOGINS, _login),
     "maybe_password": (vocabulary.MAYBE_PASSWORDS, _maybe_password),
     "maybe_key": (vocabulary.MAYBE_KEYS, _maybe_key),

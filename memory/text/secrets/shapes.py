@@ -50,10 +50,12 @@ _PRIVATE_KEY = re.compile(
 )
 _KEY_BODY = re.compile(r"[A-Za-z0-9+/]{12}")
 _ACCOUNT_PAIR = re.compile(
-    r"(?:@[a-z0-9-]{1,40}(?:\.[a-z]{2,12}){1,3}|(?<![\w/])(?:admin|administrator|root))"
+    r"(?:@[a-z0-9-]{1,40}(?:\.[a-z]{2,12}){1,3}|(?<![\w/])(?:admin|administrator|root)(?!: |:root))"
     r"(?: ?[/:|] ?| - |, | and | )([!-~]{4,80})"
 )
+_AFTER_NAME = re.compile(r"(?<=\w)(?::| /| -| =| uses?| with) ([!-~]{8,40})(?![!-~])")
 _CARD = re.compile(r"(?<![\d.+/#_a-z-])(?<!\d )(?:\d{13,19}|\d{4}([ .-]) ?\d{4,6}(?:\1 ?\d{3,5}){1,2})(?![\da-z]|-\d)")
+_AFTER_EXPIRY = re.compile(r"[ ,;|a-z.:]{1,16}\d\d?/\d{2,4}[ ,;|]{1,3}(\d{3,4})\b")
 _ISSUER = re.compile(r"(?:4\d{3}|5[0-8]\d\d|2[2-7]\d\d|6[0-7]\d\d|35\d\d)\d{12}(?:\d{3})?|3[47]\d{13}|3[068]\d{12}")
 _CARD_WORD = re.compile(any_of(vocabulary.CARDS))
 _OTHER_CARD = re.compile(any_of(vocabulary.OTHER_CARDS))
@@ -72,7 +74,7 @@ def find(text: Text) -> Iterator[Span]:
         yield from (block.span() for block in _PRIVATE_KEY.finditer(text.cased) if _KEY_BODY.search(block[0]))
     yield from _captured(_IN_COMMAND, text)
     yield from _account_pairs(text)
-    yield from (number.span() for number in _CARD.finditer(text.lowered) if _is_card(text, number))
+    yield from _cards(text)
     yield from (run.span() for run in _WORD_RUN.finditer(text.cased) if _is_seed_phrase(run[0]))
 
 
@@ -105,6 +107,23 @@ def _account_pairs(text: Text) -> Iterator[Span]:
         joined = text.before(start, 2).strip()[-1:] in ("/", ":", "|")
         if values.is_strong(value) or (joined and (values.is_mixed(value) or value in vocabulary.DEFAULT_PASSWORDS)):
             yield start, start + len(value)
+    for entry in _AFTER_NAME.finditer(text.cased):
+        value = entry[1].rstrip(".,;)")
+        marked = (
+            re.search(r"[!$%*@]|\d#", value)
+            and re.search(r"\d", value)
+            and re.search("[a-z].*[A-Z]|[A-Z].*[a-z]", value)
+        )
+        if marked and values.is_strong(value) and not _IDENTIFIER.search(text.before(entry.start(), 30)):
+            yield entry.start(1), entry.start(1) + len(value)
+
+
+def _cards(text: Text) -> Iterator[Span]:
+    for number in _CARD.finditer(text.lowered):
+        if _is_card(text, number):
+            yield number.span()
+            if code := _AFTER_EXPIRY.match(text.lowered, number.end()):
+                yield code.span(1)
 
 
 def _is_card(text: Text, number: re.Match[str]) -> bool:

@@ -19,28 +19,32 @@ _PLACEHOLDER = re.compile(
 )
 _NOT_A_SECRET = re.compile(
     rf"""\w+://.* | www\..* | [\w.+-]+@[\w-]+(?:\.[a-z]{{2,}})+ | [~.]{{0,2}}/.* | [a-z]:\\.* | \.[a-z.]+ | arn:.*
-      | (?:ctrl|cmd|alt|shift|super)\+.*
+      | (?:ctrl|cmd|alt|shift|super)\+.* | \w+!\$?[a-z]\$?\d+:[a-z$\d]+ | sheet\d!.*
       | [\w./-]+\.(?:{"|".join(ordinary.ENDINGS.split())})(?:[:/].*)? | [a-z_-]+(?:/[a-z_-]+\d?){{2,}}
       | (?:[a-z_-]+(?:[=<>~]=|@|-))?[v^~]?\d+(?:\.[\dx]+)+(?:[:/-]\w+)?
       | \d{{4}}-\d\d-\d\d(?:t.*)? | \d\d?/\d\d?(?:/\d+)? | \d\d?:\d\d(?:[ap]m)? | [$€£¥][\d.,]+k?(?:/\w+)? | [\d.,]+%
       | \d+\+?(?:-\d+)?-?(?:{"|".join(lower(ordinary.SUFFIXES).split())})
-      | (?:{"|".join(ordinary.TECHNOLOGY.split())})(?:[-_.]?v?\d{{1,5}}[a-z]{{0,2}}){{0,3}}(?:[-/+][a-z]{{2,9}}\d{{0,3}}){{0,2}}
+      | (?:{"|".join(ordinary.TECHNOLOGY.split())})(?:[-_.]?v?\d{{1,5}}[a-z]{{0,2}}){{0,3}}
+        (?:[-/+][a-z]{{2,9}}\d{{0,3}}){{0,2}}
     """,
     re.VERBOSE,
 )
 _TICKET = re.compile(r"[A-Z]{2,6}-\d{1,6}|#\d+")
 _SYMBOL = re.compile(r"[!@#$%^&*+=?~]")
 _LETTERS = re.compile(r"[^\W\d_]{3}")
+_WORD_AND_NUMBER = re.compile(r"[^\W\d_]{4,}(\d{1,6})")
 _DIGIT = re.compile(r"\d")
 _CODE = re.compile(r"[#*]?[a-z]{0,2}\d[\d#*a-zа-я]{0,11}(?:[ -]\d{1,6}[#*]?){0,11}")
 _GROUPED = re.compile(r"[A-Za-z0-9]{4,8}(?:-[A-Za-z0-9]{3,8})+")
 _KEY = re.compile(r"[\w+/=.~:!@#$%^&*|-]{8,}", re.ASCII)
-_NAME = re.compile(r"(?:(?:[a-z]{1,14}|[A-Z]{1,14}|[A-Z][a-z]{1,13}|[a-z]?\d{1,4}[a-z]?)(?:[_.:/=-]+|$))+")
+_NAME = re.compile(
+    r"(?:(?:[a-z]{1,14}(?:[A-Z][a-z]{1,13}){0,3}|[A-Z]{1,14}|[A-Z][a-z]{1,13}|[a-z]?\d{1,4}[a-z]?)(?:[_.:/=-]+|$))+"
+)
 _CAMEL_CASE = re.compile(r"[a-z]*+(?:[A-Z][a-z]++){1,4}")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{32,}={0,2}")
 _PUBLIC = re.compile(r"AAAA[BCE]|pk_|sha\d|Qm|[13][1-9A-HJ-NP-Za-km-z]{25,34}$|0x|/|[a-z]{2,6}_")
 _PASSWORD = re.compile(r"[A-Za-z0-9!@#$%&*_-]{12,32}")
-_DESCRIPTION = re.compile(rf"\w{{3,}}(?:{'|'.join(lower(ordinary.DESCRIBING_ENDINGS).split())})")
+_DESCRIPTION = re.compile(rf"(?:\w+-)?\w{{3,}}(?:{'|'.join(lower(ordinary.DESCRIBING_ENDINGS).split())})")
 _SMALL_CJK = re.compile(any_of(ordinary.UNSPACED))
 
 
@@ -61,9 +65,9 @@ def is_name(value: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     """Whether the word describes a secret ("expired", "weak") or holds a sentence together."""
-    word = lower(word)
-    if _SMALL_CJK.search(word) or _DESCRIPTION.fullmatch(word):
+    if _SMALL_CJK.search(word) or (not word.istitle() and _DESCRIPTION.fullmatch(lower(word))):
         return True
+    word = lower(word)
     parts = re.split("['/-]", word)
     return word in ORDINARY or (len(parts) == 2 and any(part in ORDINARY for part in parts))
 
@@ -72,7 +76,7 @@ def is_mixed(value: str) -> bool:
     """Letters with digits or symbols, as in `hunter2`."""
     return (
         len(value) >= 5
-        and bool(_DIGIT.search(value) or _SYMBOL.search(value.rstrip("!?")))
+        and bool(_DIGIT.search(value) or _SYMBOL.search(value.rstrip("!?+*")))
         and any(map(str.isalpha, value))
         and not is_known_form(value)
     )
@@ -90,7 +94,9 @@ def is_strong(value: str) -> bool:
 
 
 def is_word_and_number(value: str) -> bool:
-    return bool(re.fullmatch(r"[^\W\d_]{4,}\d{1,6}", value)) and is_mixed(value)
+    """Such as `tiger99`. With four digits, even a product's name is more likely a password: `office2030`."""
+    match = _WORD_AND_NUMBER.fullmatch(value)
+    return match is not None and (len(match[1]) >= 4 or is_mixed(value))
 
 
 def is_code(value: str, digits: int) -> bool:
@@ -108,7 +114,9 @@ def is_key(value: str, length: int) -> bool:
     """Made by a machine, and at least so long."""
     if len(value) < length or not _KEY.fullmatch(value) or is_known_form(value) or value.startswith(("pk_", "AAAA")):
         return False
-    return not is_name(value) or (value.isupper() and value.count("-") > 2) or value.isalpha() and len(value) > 24
+    if value.isalpha() and value[1:].islower():
+        return len(value) > 24
+    return not is_name(value) or (value.isupper() and value.count("-") > 2)
 
 
 def is_unmistakable_key(value: str) -> bool:
