@@ -15,7 +15,9 @@ def has_role(term: Term, name: str) -> bool:
 
 
 def is_light(term: Term) -> bool:
-    return term.kind in ("", "verb") and (term.key in role("light") or term.key in role("light verb"))
+    if term.kind not in ("", "verb"):
+        return False
+    return term.key in role("light verb") or (term.key in role("light") and term.link != "@for")
 
 
 def is_subject(term: Term) -> bool:
@@ -40,7 +42,8 @@ def missing(terms: Iterable[Term], other: Reading) -> list[Term]:
 def _follows(term: Term, other: Reading) -> bool:
     if term.key in other.implied:
         return term.kind != "name"
-    if term.kind not in ("", "verb") or len(term.key) < 4:
+    can_derive = term.kind in ("", "verb") or (term.kind == "job" and "work" in other.keys)
+    if not can_derive or len(term.key) < 4:
         return False
     return any(_are_kin(term.key, key) for key in other.keys if key[:4] == term.key[:4])
 

@@ -10,6 +10,8 @@ from memory.text.subject.tokens import stem, tokens
 UNSPACED_LANGUAGES = ("zh", "ja")
 _LATIN_LANGUAGES = ("en", "es", "fr", "de", "pt")
 _SCRIPTS = {"ja": re.compile("[\u3040-\u30ff]"), "zh": re.compile("[\u3400-\u9fff]"), "ru": re.compile("[а-я]")}
+_SIGNS = ("+", "-")
+_TRADES = ("ologist", "ographer", "therapist", "ician", "iatrist")
 _PUNCTUATION = dict.fromkeys(",;.!。、", "@but") | dict.fromkeys(":=-–—", "@colon") | {"/": "@and", "?": "maybe"}
 
 
@@ -41,8 +43,10 @@ def concepts(text: str) -> tuple[str, list[Term]]:
         word = words[at]
         length, meaning = known.match(words, stems, at)
         opening = at == 0 or words[at - 1] in (".", "!")
-        if word in _PUNCTUATION:
-            meaning = ("minus",) if _is_sign(words, at) else (_PUNCTUATION[word],)
+        if _is_sign(words, at):
+            meaning = (word,)
+        elif word in _PUNCTUATION:
+            meaning = (_PUNCTUATION[word],)
         elif meaning is not None and language == "en" and length == 1 and not opening and _is_name(raw, at, meaning):
             meaning = None
         if meaning is not None:
@@ -78,7 +82,7 @@ def _language(text: str, words: tuple[str, ...]) -> str:
 
 
 def _is_sign(words: tuple[str, ...], at: int) -> bool:
-    return words[at] == "-" and at + 1 < len(words) and words[at + 1][0].isdigit()
+    return words[at] in _SIGNS and at + 1 < len(words) and words[at + 1][0].isdigit()
 
 
 def _is_name(raw: list[str], at: int, meaning: Concepts) -> bool:
@@ -90,7 +94,7 @@ def _is_name(raw: list[str], at: int, meaning: Concepts) -> bool:
 
 
 def _known(concept: str) -> Term:
-    kind = "number" if concept[0].isdigit() else kinds().get(concept, "")
+    kind = "number" if concept[0].isdigit() or concept in _SIGNS else kinds().get(concept, "")
     return Term(concept, "name" if kind == "city" else kind)
 
 
@@ -101,6 +105,8 @@ def _unknown(token: str, root: str, language: str, opening: bool) -> Term:
         return Term(root, "name")  # with no capitals to go by, any unknown word may be one
     if not token.isalpha():
         return Term(token.lower(), "name")
+    if token.endswith(_TRADES):
+        return Term(token.lower(), "job")
     capital = token[0].isupper()
     spelling = token.lower() if capital and language != "ru" else ""  # Russian names decline
     return Term(root, "name" if capital and not opening else "", spelling)

@@ -23,7 +23,9 @@ def _denies(clause: Clause, old: Reading, new: Reading) -> bool:
     affirmed = keys(old.said) if clause.aside else keys(old.said) | old.implied
     if not old.said or not denied & affirmed or denied & keys(old.denied) or borrows_other_subject(clause, new, old):
         return False
-    ended = new.changed or bygone
+    if all(term.kind in ("person", "job") for term in clause.terms) and not _is_same_person(clause, old):
+        return False
+    ended = new.changed or bygone or "@since" in clause.marks
     if any(not (ended and _tells_how_it_ended(term, clause, old)) for term in missing(clause.terms, old)):
         return False
     if clause.aside and not _is_same_choice(clause, old, new):
@@ -31,14 +33,22 @@ def _denies(clause: Clause, old: Reading, new: Reading) -> bool:
     rest = missing(old.said, new)
     if ended and rest:
         return _end_with_it(rest, clause, old)
-    return all(has_role(term, "when") and not is_subject(term) for term in rest)
+    return not rest or (all(has_role(term, "when") for term in rest) and not any(term.topic for term in old.said))
+
+
+def _is_same_person(clause: Clause, old: Reading) -> bool:
+    """Neither "My sister quit" nor "I stepped down as manager" denies having a sister or a manager."""
+    if any(term.topic for term in clause.terms):
+        return False
+    return "partner" in old.keys or not any(term.topic and term.kind == "person" for term in old.said)
 
 
 def _tells_how_it_ended(term: Term, clause: Clause, old: Reading) -> bool:
     """The "in March" of "I quit smoking in March", unlike the "indoors" of "I quit smoking indoors"."""
     if term.kind == "verb":
         rivals = [verb for verb in old.said if verb.kind == "verb" and verb.key not in ("have", "use")]
-        return len(clause.terms) > 1 and has_role(term, "habit") and keys(rivals) <= keys(clause.terms)
+        has_object = any(thing is not term and not thing.topic for thing in clause.terms)
+        return has_object and has_role(term, "doing") and keys(rivals) <= keys(clause.terms)
     if term.kind == "number":  # "in 2020", "two years ago"
         return len(term.key) == 4 or "@past" in clause.marks
     return has_role(term, "ending") or term.link == "@since"
@@ -46,6 +56,8 @@ def _tells_how_it_ended(term: Term, clause: Clause, old: Reading) -> bool:
 
 def _is_same_choice(aside: Clause, old: Reading, new: Reading) -> bool:
     """Whether "Y instead of X" is about the occasion on which the old note chose X."""
+    if "@than" in new.marks and not ("prefer" in old.keys or "favourite" in old.keys or "answer" in old.implied):
+        return False
     added = missing(new.said, old)
     if any(is_situation(term) or is_subject(term) for term in added):
         return False
@@ -107,7 +119,8 @@ def _lifts_denial(old: Reading, new: Reading) -> bool:
 
 
 def _fills_in(term: Term) -> bool:
-    return term.kind == "name" or has_role(term, "incidental") or (term.kind == "verb" and has_role(term, "habit"))
+    is_named = term.kind == "name" and bool(term.link or term.spelling)
+    return is_named or has_role(term, "incidental") or (term.kind == "verb" and has_role(term, "habit"))
 
 
 def _fulfils(old: Reading, new: Reading) -> bool:

@@ -1,13 +1,14 @@
 """Loads the word lists in `memory/text/lexicon/subject/`, which turn the phrases of each language into concepts.
 
-    [editor]                            the kind of the concepts below
-    vscode: vs code, visual studio code phrases for one concept
-    vim, emacs                          concepts that are their own phrase
+    [editor]                                the kind of the concepts below
+    vscode: vs code, visual studio code     phrases for one concept
+    vim, emacs                              concepts that are their own phrase
     @not like: hate, can not (stand|bear)   several concepts at once; brackets hold alternatives
-    -: please                           phrases that mean nothing
+    -: please                               phrases that mean nothing
 
 A concept that starts with @ is a grammatical mark, which `reading` interprets. The English lists give every
-concept its kind; the other languages only point at those concepts.
+concept its kind; the other languages only point at those concepts. Where two lines hold one phrase, the first wins.
+`roles.txt` says how concepts and kinds behave in the rules.
 """
 
 import re
@@ -97,6 +98,8 @@ def _inflects(phrase: Phrase, concepts: Concepts, language: str) -> bool:
     """Whether other forms of the phrase mean the same. Grammar lies in the ending: "moved to" is not "moving to"."""
     if not concepts or concepts[0].startswith("@"):
         return concepts in (("@not", "like"), ("@not",)) and len(phrase[0]) > 3
+    if kinds().get(concepts[0]) in role("brand"):  # "awful" is not AWS
+        return False
     if language == "en" and (_is_exact_noun(phrase, concepts) or phrase[-1].endswith("ly")):
         return False
     return len(phrase) == 1 or not (kinds().get(concepts[0]) == "modal" or phrase[0].endswith("ing"))
@@ -122,7 +125,7 @@ def table(verb: str) -> dict[str, frozenset[str]]:
 
 @cache
 def _roles() -> dict[str, set[str]]:
-    roles = defaultdict(set)
+    roles: dict[str, set[str]] = defaultdict(set)
     for line in _lines("roles.txt"):
         name, _, members = line.partition(": ")
         roles[name] |= {form for member in members.split() for form in (member, stem(member, "en"))}

@@ -42,7 +42,7 @@ class Reading:
 
     @property
     def past(self) -> bool:
-        return "@past" in self.marks and not self.changed
+        return "@past" in self.marks and "@since" not in self.marks and not self.changed
 
 
 @lru_cache(maxsize=256)
@@ -56,6 +56,7 @@ def read(text: str) -> Reading:
             parser.add(term)
     clauses = [clause for clause in parser.clauses if clause.terms]
     for clause in clauses:
+        _say_positively(clause)
         if (verb := _unsaid_verb(clause)) and all(term.key != verb for term in clause.terms):
             clause.terms.append(Term(verb, "verb"))
     terms = [term for clause in clauses for term in clause.terms]
@@ -66,13 +67,19 @@ def read(text: str) -> Reading:
         said=[term for clause in clauses if not clause.negated for term in clause.terms],
         denied=[term for clause in clauses if clause.negated for term in clause.terms],
         keys=frozenset(term.key for term in terms),
-        implied=_implied(terms) | (role("asking") if "@order" in marks else frozenset()),
+        implied=_implied(terms, marks),
         marks=marks,
     )
 
 
 class _Parser:
     """Groups terms into clauses, and notes on each term the marks that lead up to it."""
+
+    link: str
+    determiner: str
+    attached: bool
+    in_topic: bool
+    in_condition: bool
 
     def __init__(self, language: str) -> None:
         self.language = language
@@ -81,22 +88,17 @@ class _Parser:
 
     def add(self, term: Term) -> None:
         terms = self.clause.terms
-        if term.kind == "verb" and self.language != "ja" and (self.attached or not self.determiner):
+        is_noun = (self.determiner and not self.attached) or (term.key == "meeting" and not terms)
+        if term.kind == "verb" and self.language != "ja" and not is_noun:
             self._end_topic()
-        if term.key == "1" and self.attached and self.determiner and self.link == "@is":  # "a red one"
+        if term.kind == "number" and self._absorbs(term):
             return
-        if term.kind == "number" and self.attached:
-            if terms[-1].key in role("tens") and len(term.key) == 1:
-                terms[-1].key = terms[-1].key[0] + term.key
-                return
-            if self._is_labelled(terms[-1]):
-                term.kind = "label"
-        if term.kind == "job" and (self.determiner == "@my" or any(other.key in role("hiring") for other in terms)):
-            term.kind = "person"
-        if term.key == "manager" and (self.determiner == "@a" or self.link == "@as") and not self.in_topic:
-            term.kind = "job"
-        if term.kind == "name" and self.language == "de" and (self.determiner or not self.link):
-            term.kind = ""  # German capitalises every noun
+        if "@joined" in self.clause.marks and not terms and not self.determiner:
+            self.link = "@at"
+        if term.kind == "number" and self.determiner == "@my" and self.in_topic and not self.attached:
+            term.key += "th"  # "my second child" is not two children
+            term.kind = "label"
+        term.kind = self._kind_here(term)
         term.link = "@when" if self.in_condition else self.link
         term.determiner, term.attached = self.determiner, self.attached
         terms.append(term)
@@ -112,8 +114,7 @@ class _Parser:
         if mark == "@but" or (mark == "@and" and following.key in _CLAUSE_OPENERS):
             self._break()
         elif self._turns_down(mark, following):
-            if mark == "@replaced":
-                self.clause.marks.add("@swapped")
+            self.clause.marks.add(mark if mark != "@to" else "@than")
             self._open(aside=True)
         elif mark == "@than":
             self.add(Term("than", "modal"))
@@ -147,8 +148,39 @@ class _Parser:
     def _end_topic(self) -> None:
         if self.in_topic:
             for term in self.clause.terms:
-                term.topic = not term.key.startswith("answer")
+                term.topic = term.key != "answer"
         self.in_topic = False
+
+    def _absorbs(self, number: Term) -> bool:
+        """Whether the number belongs to the word before it: "a red one", "thirty four"."""
+        if not self.attached:
+            return False
+        last = self.clause.terms[-1]
+        if last.key in role("tens") and len(number.key) == 1 and number.key.isdigit():
+            last.key = last.key[0] + number.key
+            return True
+        return number.key == "1" and bool(self.determiner) and self.link == "@is"
+
+    def _kind_here(self, term: Term) -> str:
+        """The term's kind, where its place in the clause overrules the word lists."""
+        terms = self.clause.terms
+        if term.kind == "number" and self.attached and self._is_labelled(terms[-1]):
+            return "label"
+        if term.kind in role("brand") and self.link == "@at":
+            return "name"  # an employer, not a product
+        if term.key == "manager" and (self.determiner == "@a" or self.link == "@as") and not self.in_topic:
+            return "job"
+        if term.kind == "job" or (not term.kind and self.link == "@as" and any(verb.key == "work" for verb in terms)):
+            return "person" if self._is_someone_else() else "job"
+        if term.kind == "name" and self.language == "de" and (self.determiner or not self.link):
+            return ""  # German capitalises every noun
+        return term.kind
+
+    def _is_someone_else(self) -> bool:
+        """Whether a job names another person here: "my dentist", "I need a plumber", "I changed dentists"."""
+        if self.determiner == "@my" or ("@moved" in self.clause.marks and not self.link):
+            return True
+        return any(term.key in role("hiring") for term in self.clause.terms)
 
     def _is_labelled(self, noun: Term) -> bool:
         takes_value = noun.key in role("numbered") or self.language in UNSPACED_LANGUAGES
@@ -169,7 +201,7 @@ class _Parser:
     def _link(self, mark: str, following: Term) -> None:
         if self.clause.aside and self.clause.terms and mark not in ("@and", "@of", "@s"):
             self.clauses[-2:] = self.clauses[-1], self.clauses[-2]  # back to the clause that was interrupted
-            if mark in ("@with", "@for", "@on") and "@swapped" in self.clause.marks:
+            if mark in ("@with", "@for", "@on") and "@replaced" in self.clause.marks:
                 mark = "@to"
         elif mark == "@for" and self.clause.terms and self.clause.marks & {"@left", "@dropped"}:  # "left X for Y"
             self._open()
@@ -205,6 +237,15 @@ class _Parser:
         self.attached = False
 
 
+def _say_positively(clause: Clause) -> None:
+    """Read "Don't give long answers" as "Give short answers"."""
+    manner = [term for term in clause.terms if term.key not in role("asking") | role("light verb")]
+    is_style = "@order" in clause.marks or any(term.key == "answer" for term in clause.terms)
+    if clause.negated and is_style and len(manner) == 1 and manner[0].key in table("opposite"):
+        manner[0].key = max(table("opposite")[manner[0].key], key=len)
+        clause.negated = False
+
+
 def _unsaid_verb(clause: Clause) -> str | None:
     """What "I moved to Oslo", "I joined Bosch", "I'm a nurse" and "I'm 41" are about."""
     terms, marks = clause.terms, clause.marks
@@ -216,7 +257,7 @@ def _unsaid_verb(clause: Clause) -> str | None:
         is_town = not first.kind and not first.determiner  # typed in lower case
         return "live" if first.kind in PLACES or is_town or any(term.kind == "dwelling" for term in rest) else None
     if "@joined" in marks:
-        return "work" if first.kind == "name" and not first.determiner else "member"
+        return "work" if any(term.kind == "job" for term in rest) else "member"
     is_job = any(term.kind == "job" and term.link in ("", "@is", "@as", "@to") for term in rest)
     if is_job and all(term.kind != "verb" for term in rest):
         return "work"
@@ -225,13 +266,15 @@ def _unsaid_verb(clause: Clause) -> str | None:
     return None
 
 
-def _implied(terms: list[Term]) -> frozenset[str]:
+def _implied(terms: list[Term], marks: frozenset[str]) -> frozenset[str]:
     implies = table("implies")
     implied = {term.kind for term in terms if term.kind not in ("name", "number", "person", "label")}
     for term in terms:
         implied.update(implies.get(term.key, ()), implies.get(term.kind, ()))
         if term.key in role("style") or term.kind in role("style"):
             implied |= role("asking")
-    if any(term.key in role("detached") for term in terms):
+    if "@order" in marks:
+        implied |= role("asking")
+    if "@got" in marks or any(term.key in role("detached") for term in terms):
         implied -= role("activity")
     return frozenset(implied)

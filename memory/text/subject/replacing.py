@@ -16,6 +16,7 @@ from memory.text.subject.concepts import UNSPACED_LANGUAGES, Term
 from memory.text.subject.lexicon import kinds, role
 from memory.text.subject.reading import PLACES, Reading
 
+_IDENTIFYING = frozenset({"name", "timezone", "language", "job", "person", "country"})
 _CHANGE_MARKS = frozenset({"@now", "@switch"})
 
 
@@ -94,7 +95,7 @@ def _leaves_something_else(old: Reading, new: Reading) -> bool:
 
 
 def _group(term: Term) -> str:
-    if term.kind in role("when") or term.key in ("+", "minus"):
+    if term.kind in role("when"):
         return "when"
     return "transport" if term.key in ("drive", "car") else term.kind
 
@@ -139,23 +140,30 @@ def _may_be_another(d: Difference) -> bool:
 
 
 def _favourite(d: Difference) -> bool:
-    if "favourite" in d.frame:
+    if "favourite" in d.frame or "prefer" in d.topic:
         is_of_a_sort = len(d.groups) == 1 and not d.groups & {"", "name"}
         return d.stated and (len(d.frame - {"like", "prefer"}) > 1 or bool(d.old.keys & role("light")) or is_of_a_sort)
     return "main" in d.frame and d.stated and d.kinds <= role("switchable") | {"name", "language", "instrument"}
 
 
 def _identifier(d: Difference) -> bool:
+    if not d.stated:
+        return False
+    is_plain = len(d.gone) == len(d.came) == 1 and d.gone[0] is d.old.terms[-1] and d.came[0] is d.new.terms[-1]
     if "name" in d.frame:
-        return d.stated and d.kinds <= {"name", ""} and "have" not in d.old.keys and "@a" not in d.old.marks
-    if d.frame & role("identifier") and d.stated:
-        is_handle = d.links == {"@is"} and bool(d.frame & {"pronoun", "username", "nickname", "surname", "codename"})
-        return is_handle or bool(d.kinds & {"name", "timezone", "language"})
-    return d.kinds == {"name"} and d.stated and bool(d.frame) and d.frame <= role("unique")
+        is_name = d.kinds == {"name"} or (is_plain and d.kinds <= {"name", ""})
+        return is_name and "have" not in d.old.keys and "@a" not in d.old.marks
+    if "email" in d.frame:
+        return all("@" in term.key for term in d.terms)
+    if d.frame & {"pronoun", "username", "nickname", "surname", "codename"} and is_plain:
+        return True
+    if d.frame & role("identifier"):
+        return all(any(term.kind in _IDENTIFYING for term in terms) for terms in (d.gone, d.came))
+    return d.kinds == {"name"} and bool(d.frame) and d.frame <= role("unique")
 
 
 def _home(d: Difference) -> bool:
-    if not d.frame & {"live", "born", "origin", "raised"}:
+    if not d.frame & {"live", "born", "origin", "raised"} or not _is_same_scale(d):
         return False
     if not (d.links <= {"@in", "@to", "@is", ""} or d.links in ({"@on"}, {"@at"})):
         return False
@@ -164,6 +172,11 @@ def _home(d: Difference) -> bool:
     if d.kinds <= {"", "name"} and d.links == {"@in"} and not any(term.determiner for term in d.terms):
         return len(d.gone) == len(d.came) == 1 or d.kinds == {"name"}  # a town, even one typed in lower case
     return len(d.kinds) == 1 and d.kinds <= PLACES
+
+
+def _is_same_scale(d: Difference) -> bool:
+    """A new street says nothing of the town."""
+    return bool(keys(d.gone) & role("street")) or not keys(d.came) & role("street")
 
 
 def _job(d: Difference) -> bool:
@@ -176,7 +189,8 @@ def _job(d: Difference) -> bool:
 
 def _is_same_sort_of_workplace(before: Term, after: Term) -> bool:
     """An employer does not replace a city."""
-    if (kinds().get(before.key) == "city") != (kinds().get(after.key) == "city") and "@in" in (before.link, after.link):
+    cities = [term for term in (before, after) if kinds().get(term.key) == "city"]
+    if len(cities) == 1 and cities[0].link != "@at":
         return False
     links = {before.link, after.link}
     return links <= {"@at", "@is", "@to", ""} or links <= {"@in", "@to"}
@@ -207,7 +221,7 @@ def _time_or_amount(d: Difference) -> bool:
         return False
     if "number" in d.frame:  # "my phone number is 5" has one value, "fact number 5" is one of a series
         return d.links <= {"@is", "@to"}
-    if d.frame & role("measured"):
+    if d.frame & role("measured") or ("prefer" in d.frame and d.kinds == {"daytime"}):
         return not ("age" in d.frame and "@a" in d.old.marks and "have" in d.old.keys)
     if d.frame & {"wake", "sleep", "start", "finish"} and d.kinds == {"number"}:
         return True
@@ -256,6 +270,8 @@ def _is_announced(d: Difference) -> bool:
 
 
 def _has_moved(d: Difference) -> bool:
+    if not _is_same_scale(d) or any(term.kind == "number" and len(term.key) == 4 for term in d.came):
+        return False  # a move in a named year may be long past
     if any(term.kind == "verb" for term in d.terms) or not ("live" in d.new.keys or "dwelling" in d.paired):
         return False
     before = {term.kind for term in d.gone if term.link in ("@in", "@on", "@at", "@is", "")} & PLACES
@@ -285,7 +301,7 @@ def _is_switched_to(d: Difference) -> bool:
     groups = {_group(values[0]), _group(d.came[0])}
     is_tool = len(groups) == 2 and "name" in groups and groups <= role("switchable") | {"name"}
     if "@switch" in d.new.marks and d.came[0].link == "@to":
-        return len(groups) == 1 or is_tool or (groups == {"", "name"} and not d.topic)
+        return len(groups) == 1 or is_tool or (groups == {"", "name"} and not d.topic and bool(values[0].link))
     return is_tool and values[0].link == d.came[0].link and not d.old.keys & role("many")
 
 
@@ -321,6 +337,6 @@ def _is_rival(d: Difference) -> bool:
     if before.link not in (after.link, "@is") and after.link not in ("@to", "@is"):
         return False
     if before.kind == "":  # two unknown words are rivals only in a well-matched frame
-        is_short = len(d.gone) <= 2 and len(d.came) <= 2
+        is_short = len(d.gone) <= 2 and len(d.came) <= 2 and "number" not in d.kinds
         return is_short and len(d.frame - role("asking")) > (0 if strong else 1) and (strong or before.link != "@is")
     return before.kind != "verb"

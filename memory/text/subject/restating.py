@@ -15,7 +15,7 @@ def restates(old: Reading, new: Reading) -> bool:
         return False
     old_terms, new_terms = _essentials(old), _essentials(new)
     shared = keys(old_terms) & new.keys
-    if not shared or _unexplained(old_terms, old, new):
+    if all(key.isdigit() for key in shared) or _unexplained(old_terms, old, new) or _drops_condition(old, new):
         return False
     if not _same_polarity(old, new) or _parts_differ(old_terms, new_terms) or _light_verbs_clash(old, new):
         return False
@@ -23,7 +23,9 @@ def restates(old: Reading, new: Reading) -> bool:
     if not added:
         return True
     clause = next((clause for clause in new.clauses if shared <= keys(clause.terms)), None)
-    if clause is None or "@only" in new.marks:
+    if clause is None or "@only" in new.marks or ("@without" in clause.marks and "like" in old.keys):
+        return False
+    if "live" not in old.keys and any(term.kind == "region" for term in added):  # "Paris", "Paris, Texas"
         return False
     return all(_is_detail(term, clause, old) for term in added if term in clause.terms)
 
@@ -34,17 +36,26 @@ def _essentials(note: Reading) -> list[Term]:
     return note.said + [term for term in note.denied if term.kind not in chosen]
 
 
+def _drops_condition(old: Reading, new: Reading) -> bool:
+    """Whether a condition made of the note's own words is lost: "Reply in Dutch when I write in Dutch"."""
+    conditions = keys(term for term in old.terms if term.link == "@when")
+    return "@when" not in new.marks and bool(conditions & keys(term for term in old.terms if term.link != "@when"))
+
+
 def _unexplained(terms: list[Term], note: Reading, other: Reading) -> list[Term]:
     return [term for term in missing(terms, other) if not _is_dispensable(term, note, other)]
 
 
 def _is_dispensable(term: Term, note: Reading, other: Reading) -> bool:
     if term.key == "1":  # "one cat", "a cat"
-        return term.kind == "number" and not (term.link or term.attached or term.topic)
+        is_article = term.kind == "number" and not (term.link or term.attached or term.topic)
+        return is_article and all(number.kind != "number" or number.key in note.keys for number in other.terms)
     if term.key == "people":  # "a team of 5", "a team of 5 people"
         return any(number.kind == "number" for number in note.terms)
-    if term.key == "work" and any(job.kind == "job" and job.key in other.implied for job in note.terms):
-        return True  # "a maths teacher", "I teach maths"
+    if term.key == "work" and any(job.kind == "job" and _is_called(job, other) for job in note.terms):
+        return True
+    if term.key == "know" and "speak" in other.keys:
+        return True
     if term.kind != "verb":
         return False
     rivals = {verb.key for verb in other.terms if verb.kind == "verb"} - note.keys
@@ -57,10 +68,15 @@ def _is_dispensable(term: Term, note: Reading, other: Reading) -> bool:
     return term.key in role("generic") and rivals <= role("generic") | {"have", "use"} and is_anchored
 
 
+def _is_called(job: Term, other: Reading) -> bool:
+    """Whether the other note has the job without "work": "I teach maths", "I'm a porter"."""
+    return job.key in other.implied or any(term.key == job.key and term.link == "@is" for term in other.terms)
+
+
 def _same_polarity(old: Reading, new: Reading) -> bool:
     """Whether what one note denies is denied by the other, or absent from it."""
     for first, second in ((old, new), (new, old)):
-        if first.denied and not first.said and not second.denied:
+        if first.denied and not first.said and (not second.denied or "@than" in second.marks - first.marks):
             return False
         for clause in first.clauses:
             shared = (keys(clause.terms) & second.keys) - keys(first.said)
@@ -109,8 +125,19 @@ def _light_verbs_clash(old: Reading, new: Reading) -> bool:
     return old.keys & role("pointed") != new.keys & role("pointed")
 
 
+def _is_pastime(note: Reading) -> bool:
+    first = note.terms[0]
+    return "@self" in note.marks and not (first.link or first.topic or is_light(first) or has_role(first, "duty"))
+
+
 def _is_detail(term: Term, clause: Clause, old: Reading) -> bool:
     """Whether an added word leaves the old statement whole, as "on Sundays" does and "allergy" after "dog" does not."""
+    at = clause.terms.index(term)
+    before, after = clause.terms[:at], clause.terms[at + 1 :]
+    if term.key == "like" and not clause.negated:  # "I knit", "I enjoy knitting"
+        return bool(after) and after[0].key == old.terms[0].key and _is_pastime(old)
+    if term.key == "favourite":
+        return "like" in old.keys
     if is_subject(term) or is_situation(term) or term.kind == "label":
         return False
     if term.link in ("@and", "@since"):
@@ -118,12 +145,10 @@ def _is_detail(term: Term, clause: Clause, old: Reading) -> bool:
     # More words narrow a refusal, a taste or an instruction, which loses the general rule.
     if clause.negated or old.keys & {"like", "prefer", "favourite"} or "answer" in old.implied:
         return False
+    if any(known.kind in role("exclusive") for known in old.said) and term.kind == "weekday":
+        return False
     if not old.marks & {"@self", "@my"} and all(known.kind != "verb" for known in old.said):
         return False
-    at = clause.terms.index(term)
-    before, after = clause.terms[:at], clause.terms[at + 1 :]
-    if term.key == "like":  # "I knit", "I enjoy knitting"
-        return bool(after) and after[0].key == old.terms[0].key and not old.terms[0].link and "@my" not in old.marks
     if term.kind == "number":
         return ("have" in old.keys or term.link in ("@at", "@in")) and all(
             known.kind != "number" or known.key == "1" for known in old.said
