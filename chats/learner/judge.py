@@ -1,0 +1,44 @@
+"""Says how likely a candidate is to be a lasting fact. `training/learner.py` fits the weights."""
+
+import re
+
+import numpy as np
+
+from chats.learner.candidates import Candidate
+from chats.learner.language import listed, rewritten
+from memory.text import classifier, embedder
+
+WEIGHTS = "learner"
+DURABLE, NOT_DURABLE = "durable", "not"
+
+# These lists have the same names in every language, so that what is fitted on one helps the others.
+_CUES = ("identity", "kin", "trade", "habit", "taste", "change", "standing", "style", "passing", "task", "vague")
+_NAME = re.compile(r"(?<=\w )(?!I\b)[A-ZА-Я]")
+
+
+def durability(candidate: Candidate) -> float:
+    return classifier.load(WEIGHTS).probabilities(features(candidate), vector(candidate))[DURABLE]
+
+
+def features(candidate: Candidate) -> set[str]:
+    code = candidate.language
+    text = rewritten(candidate.text, code, "spelled_out")
+    cues = [name for name in _CUES if listed(code, name).search(text)] or ["none"]
+    marks = {*cues, candidate.form, *(f"{candidate.form} {cue}" for cue in cues)}
+    marks |= {f"{first} {second}" for first in cues for second in cues if first < second}
+    marks.add(f"length {min(len(text) // 12, 6)}")
+    if code != "de" and _NAME.search(text):
+        marks.add("name")
+    if listed(code, "reason").search(candidate.link):
+        marks.add("reason")
+    # Each mark comes several times, which lets it outweigh single words under the same penalty.
+    repeated = {f"{copy}#{mark}" for mark in marks for copy in range(2)}
+    foreign = {f"foreign{copy}#{cue}" for cue in cues for copy in range(4) if code != "en"}
+    return classifier.word_features(text) | repeated | foreign
+
+
+def vector(candidate: Candidate) -> embedder.Vector:
+    """The embedding model reads English alone."""
+    if candidate.language != "en":
+        return np.zeros(embedder.DIMENSIONS, dtype=np.float32)
+    return embedder.embed(candidate.text)

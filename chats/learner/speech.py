@@ -1,0 +1,113 @@
+"""Keeps the part of a message in which the person speaks for themselves."""
+
+import re
+from collections.abc import Sequence
+
+import sentencex
+
+from chats.learner.blocks import GAP, with_quotes_masked, without_blocks
+from chats.learner.language import ANY, listed
+
+Turn = tuple[str, str]  # a role, "user" or "assistant", and what was written
+
+TURNS_READ = 40
+_GLANCE = 400  # of an earlier turn: a game is set up at its start, and a question is asked at its end
+_COLON = re.compile(r":(?!//|\d|[()DP]\B)|：| [-–—]+ |\n")
+_STAGE_DIRECTION = re.compile(r"(?:^|[.!?] )\*(?:I )?[a-z]+ [^*\n]{3,200}\*(?!\*)", re.MULTILINE)
+
+
+def own_words(message: str, earlier: Sequence[Turn] = ()) -> str:
+    """The message less code, quotations, pasted text and make-believe. `earlier` is the chat so far, oldest first."""
+    return marked_speech(message, earlier).replace(GAP, "").strip()
+
+
+def marked_speech(message: str, earlier: Sequence[Turn] = ()) -> str:
+    """The person's own words, with a GAP where a block or a quotation stood."""
+    text = without_blocks(message)
+    if _was_announced(earlier):
+        return ""
+    if _is_playing(earlier) or _STAGE_DIRECTION.search(text):
+        return _out_of_character(text)
+    kept: list[str] = []
+    parts = sentences(text)
+    for index, sentence in enumerate(parts):
+        rest = "".join(parts[index + 1 :])
+        masked = with_quotes_masked(sentence)
+        if _points_back(masked, rest) and GAP not in text:
+            kept.clear()
+        if game := listed(ANY, "pretend").search(masked) or listed(ANY, "suppose").search(masked):
+            return "".join(kept) + sentence[: game.start()] + _out_of_character(sentence[game.end() :] + rest)
+        if (end := _hand_over(masked, rest)) is not None:
+            return "".join(kept) + sentence[:end] + GAP
+        kept.append(sentence)
+    return "".join(kept)
+
+
+def sentences(text: str) -> list[str]:
+    """The sentences, with their white space, so that they add up to the text. A line's end is a sentence's too."""
+    found: list[str] = []
+    for line in text.splitlines(keepends=True):
+        if found and not line.strip():
+            found[-1] += line
+            continue
+        parts = [part for part in sentencex.segment("en", line.encode(errors="replace").decode()) if part.strip()]
+        starts, at = [0], len(parts[0]) if parts else 0
+        for part in parts[1:]:
+            if (start := line.find(part, at)) > 0:
+                starts.append(start)
+                at = start + len(part)
+        found += [line[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
+    return found
+
+
+def _hand_over(sentence: str, rest: str) -> int | None:
+    """Where in the sentence the person stops speaking and a text that they brought begins."""
+    work = listed(ANY, "textwork").search(sentence)
+    for colon in _COLON.finditer(sentence):
+        lead, after = sentence[: colon.start()], (sentence[colon.end() :] + rest).lstrip()
+        if not after or after.startswith(GAP) or GAP in lead or listed(ANY, "introduction").search(lead[-60:]):
+            continue
+        if listed(ANY, "standing").search(lead):
+            continue
+        has_work = bool(work and work.start() < colon.start())
+        material = listed(ANY, "material").search(lead)
+        pointer = listed(ANY, "pointer").search(lead)
+        if colon[0] in ":：":
+            if has_work or material or listed(ANY, "pointer", "{} ?$").search(lead):
+                return colon.end()
+        elif (has_work and (pointer or len(lead) < 40)) or (pointer and material):
+            return colon.end()
+    if GAP in sentence or rest.lstrip().startswith(GAP) or listed(ANY, "standing").search(sentence):
+        return None
+    if work and listed(ANY, "pointer").search(sentence) and len(rest) > 20 and GAP not in rest:
+        return len(sentence)
+    quoting = listed(ANY, "quoting").search(sentence)
+    return quoting.end() if quoting else None
+
+
+def _points_back(sentence: str, rest: str) -> bool:
+    """Whether this closing sentence makes what came before it a text to work on."""
+    return len(rest) < 80 and bool(listed(ANY, "backward").search(sentence)) and not re.search("[:：]", sentence)
+
+
+def _is_playing(earlier: Sequence[Turn]) -> bool:
+    for role, text in reversed(earlier[-TURNS_READ:]):
+        if role == "user":
+            opening = with_quotes_masked(text[:_GLANCE])
+            if listed(ANY, "earnest").search(opening):
+                return False
+            if listed(ANY, "pretend").search(opening) or listed(ANY, "drill").search(opening):
+                return True
+        elif role == "assistant" and _STAGE_DIRECTION.match(text[:_GLANCE]):
+            return True
+    return False
+
+
+def _was_announced(earlier: Sequence[Turn]) -> bool:
+    """Whether the last turns said that the next message would be a text to work on."""
+    return any(role != "system" and listed(ANY, "announcing").search(text[-_GLANCE:]) for role, text in earlier[-2:])
+
+
+def _out_of_character(text: str) -> str:
+    aside = listed(ANY, "earnest").search(text)
+    return GAP + text[aside.start() :] if aside else GAP

@@ -1,0 +1,67 @@
+"""Fits the classifier that tells lasting facts from the rest, and scores the whole built-in learner.
+
+The examples are model-written and model-labelled. `train-clauses*` rows are a label and one clause. Other rows are the
+facts in a message, then the chat's turns, which end with that message. Facts are parted by ";", each being the words
+that its note must hold; "-" is none.
+"""
+
+import datetime
+from collections.abc import Iterator
+from statistics import mean
+
+from chats.learner import judge, propose
+from chats.learner.candidates import Candidate, candidates
+from chats.learner.language import language_of
+from chats.learner.speech import Turn
+from training import fitting
+
+SAID_ON = datetime.date(2024, 3, 10)
+
+
+def fit() -> None:
+    found, labels = zip(*_labelled(), strict=True)
+    features = [judge.features(candidate) for candidate in found]
+    vectors = [judge.vector(candidate) for candidate in found]
+    fitting.save(judge.WEIGHTS, fitting.fit(features, vectors, labels, strength=8, feature_scale=0.25, min_count=1))
+
+
+def scores() -> dict[str, float]:
+    """On the test half: the share of notes that hold an expected fact, and the share of facts that got a note."""
+    good, found = [], []
+    for row in fitting.read("learner", "test"):
+        facts, earlier, message = _case(row)
+        notes = [proposal.text for proposal in propose(message, SAID_ON, earlier)]
+        good += [any(_holds(note, fact) for fact in facts) for note in notes]
+        found += [any(_holds(note, fact) for note in notes) for fact in facts]
+    return {"precision": mean(good), "recall": mean(found)}
+
+
+def main() -> None:
+    fit()
+    print("learner, test:", ", ".join(f"{name} {score:.3f}" for name, score in scores().items()))
+
+
+def _labelled() -> Iterator[tuple[Candidate, str]]:
+    for row in fitting.read("learner", "train"):
+        if row[0] in (judge.DURABLE, judge.NOT_DURABLE):
+            label, clause = row
+            yield next(candidates(clause), Candidate(clause, language_of(clause), "statement")), label
+            continue
+        facts, earlier, message = _case(row)
+        for candidate in candidates(message, earlier):
+            is_durable = any(_holds(candidate.text, fact) for fact in facts)
+            yield candidate, judge.DURABLE if is_durable else judge.NOT_DURABLE
+
+
+def _case(row: list[str]) -> tuple[list[list[str]], list[Turn], str]:
+    facts = [fact.split() for fact in row[0].split(";") if fact != "-"]
+    *before, message = (text.replace("\\n", "\n") for text in row[1:])
+    return facts, [("assistant" if (len(before) - at) % 2 else "user", text) for at, text in enumerate(before)], message
+
+
+def _holds(note: str, fact: list[str]) -> bool:
+    return all(word in note.lower() for word in fact)
+
+
+if __name__ == "__main__":
+    main()
