@@ -21,24 +21,24 @@ def fit(rows: Sequence[list[str]]) -> tuple[Classifier, Classifier]:
     readings = [sensitive.read(text) for _, _, text in rows]
     vectors = [embed(text) for _, _, text in rows]
     features = [sensitive.topic_features(reading) for reading in readings]
-    meanings = [reading.meaning(vector) for reading, vector in zip(readings, vectors, strict=True)]
 
     def fit_topics(chosen: Sequence[int]) -> Classifier:
-        return fitting.fit([features[i] for i in chosen], [meanings[i] for i in chosen], [labels[i] for i in chosen])
+        kept = [i for i in chosen if readings[i].english]
+        inputs = [features[i] for i in kept], [vectors[i] for i in kept]
+        return fitting.fit(*inputs, [labels[i] for i in kept], strength=20.0, feature_scale=0.2)
 
     # The verdict must learn how far to trust a guess about a note that the guesser has not seen.
     everything = range(len(rows))
     guessers = [fit_topics([i for i in everything if i % FOLDS != fold]) for fold in range(FOLDS)]
     evidence: list[Vector] = [
-        sensitive.evidence(readings[i], vectors[i], guessers[i % FOLDS].probabilities(features[i], meanings[i]))
-        for i in everything
+        sensitive.evidence(readings[i], guessers[i % FOLDS].probabilities(features[i], vectors[i])) for i in everything
     ]
     verdicts = fitting.fit(
         [sensitive.verdict_features(reading) for reading in readings],
         evidence,
         ["sensitive" if label in sensitive.TOPICS else "ordinary" for label in labels],
-        strength=5.0,
-        feature_scale=0.4,
+        strength=2.0,
+        feature_scale=0.6,
     )
     return fit_topics(everything), verdicts
 

@@ -1,9 +1,17 @@
 """Finds the phrases of `lexicon/sensitive/` in a note.
 
 Each file there serves one language. A `[role]` line opens a section, and commas or line breaks part its phrases.
-A role is a topic followed by "tells" (the phrase usually reveals it) or "hints" (it may), or else a kind of context
-such as "job". In a phrase, `*` stands for the rest of a word, `#` for a number and `a/b` for either word, and a word
-also matches with a final s. The longest phrase wins, which is how a "harmless" one hides the words inside it.
+In a phrase, `*` stands for the rest of a word, `#` for a number and `a/b` for either word, and a word also matches with
+a final s. The longest phrase wins. After changing a list, fit the weights again: `python -m training.sensitive`.
+
+    TOPIC tells, TOPIC hints    usually reveals the topic; may reveal it
+    trait                       a telling word that describes a person ("diabetic"); list it under its topic too
+    job, interest, pet          may explain a telling phrase away
+    self, kin, people           whom the note is about
+    mine, own                   possessives; verbs of having, being and belonging
+    amount                      money
+    break                       joins two clauses
+    harmless                    hides the words inside it ("technical debt")
 """
 
 import re
@@ -21,7 +29,7 @@ LONGEST_WORD = 40
 
 # A run of katakana is one word. Other scripts without spaces are matched a character at a time.
 _LETTERS = rf"[ァ-ヺー]+|[{UNSPACED}]|[^\W_{UNSPACED}]+"
-_TOKEN = re.compile(rf"{_LETTERS}|[$€£¥₽₹]")
+_TOKEN = re.compile(rf"\d+(?:[.,]\d+)+k?|{_LETTERS}|[$€£¥₽₹,;、。]")
 _PATTERN = re.compile(rf"\*?(?:{_LETTERS})\*?|[#$€£¥₽₹]")
 
 _NOT_LATIN = re.compile(r"[^\x00-\u024f€₽₹]")
@@ -30,7 +38,7 @@ _NOT_LATIN = re.compile(r"[^\x00-\u024f€₽₹]")
 _ENGLISH = frozenset(
     """
     i my the and is are of to for with have has had at it not we our user their they from that this been be by you
-    """.split()  # noqa: SIM905
+    """.split()
 )
 _FOREIGN = frozenset(
     """
@@ -40,7 +48,7 @@ _FOREIGN = frozenset(
     je j suis est ai mon ma mes le les une du des et au aux pour avec sur pas dans depuis l utilisateur utilisatrice
     sou eu estou tenho tem meu minha um uma da dos na em e com nao ao os foi fui
     il di che sono ho ik een het van jag och jeg og
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 
@@ -66,6 +74,8 @@ class Lexicon:
             for role, phrase in entries(path):
                 for patterns in _spellings(phrase):
                     self._add(patterns, role)
+        for stop in ",;、。":
+            self._add([stop], "break")
         self._inner = {pattern[1:-1] for pattern in self._patterns if pattern[0] == pattern[-1] == "*"}
         self._matching = lru_cache(maxsize=20_000)(self._patterns_matching)
 
@@ -76,9 +86,11 @@ class Lexicon:
         found, start = [], 0
         while start < len(note):
             end, roles = longest[start]
-            if roles and not is_topical(roles):
+            if roles and not is_topical(roles) and "harmless" not in roles:
                 # "my" or "work in" must not swallow the first word of a phrase that says more.
-                end = next((at for at in range(start + 1, end) if _outlasts(longest[at], end)), end)
+                limit = next((at for at in range(start + 1, end) if _outlasts(longest[at], end)), end)
+                if limit < end:
+                    end, roles = self._longest(matching[:limit], start)
             found.append(Span(" ".join(note[start:end]), roles))
             start = end
         return found
