@@ -31,7 +31,7 @@ def _real(meaning: str, said_on: datetime.date, code: str, masked: str, found: r
     except (ValueError, OverflowError):  # no such word, or a date outside the calendar
         return found[0]
     preposition, _, layout = _layouts(code)[precision].partition("|")
-    months = lines(code, "months")[day.month - 1].split()
+    months = (lines(code, "months") or ["-"] * 12)[day.month - 1].split()
     date = layout.format(day=day.day, number=day.month, year=day.year, month=months[0], of=months[-1], said=amount)
     phrase = date if listed(code, "before_date", "{} ?$").search(before) else preposition + date
     return phrase[0].upper() + phrase[1:] if found[0][0].isupper() and not before.strip() else phrase

@@ -2,6 +2,7 @@
 
 import os
 from functools import cache
+from pathlib import Path
 
 # Both libraries read these when they are imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
@@ -9,7 +10,7 @@ os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import onnxruntime
-from huggingface_hub import hf_hub_download, try_to_load_from_cache
+from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
@@ -50,6 +51,10 @@ class Embedder:
         pooled = self._session.run(None, inputs)[0][0].sum(axis=0)
         vector: Vector = pooled / np.sqrt(pooled @ pooled)
         return vector
+
+
+def folder() -> Path:
+    return Path(constants.HF_HUB_CACHE) / f"models--{MODEL.replace('/', '--')}"
 
 
 def _path(name: str) -> str | None:

@@ -25,7 +25,7 @@ STOP_WORDS = frozenset(
     ai au aux avec ce dans est et il j je l le les ma mes mon ne nous pas pour qu qui suis sur une vous
     ao com da dos e em eu meu meus minha minhas na nao o os sou um uma
     а в во да для же и из к как ли меня мне мои мой моя мы на не но о он она по с со то ты у что это я
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 
@@ -34,6 +34,11 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
+
+
+def is_unspaced(word: str) -> bool:
+    run = _RUNS.match(word)
+    return bool(run and run[1])
 
 
 def words(text: str) -> list[str]:

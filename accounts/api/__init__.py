@@ -1,0 +1,1 @@
+"""What every call of the HTTP API shares."""

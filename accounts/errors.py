@@ -1,0 +1,46 @@
+"""The ways in which an action says no. Each door turns them into its own kind of answer."""
+
+from typing import Any
+
+from django.db import Error as DatabaseFailure
+
+
+class Refusal(Exception):
+    """Nothing was changed. `code` is for programs and `detail` for people."""
+
+    status = 400
+
+    def __init__(self, code: str, detail: str, **extra: Any) -> None:
+        super().__init__(code)
+        self.code, self.detail, self.extra = code, detail, extra
+
+    def as_dict(self) -> dict[str, Any]:
+        return {"code": self.code, "detail": self.detail, **self.extra}
+
+
+class NotFound(Refusal):
+    """One answer for what is missing and what is someone else's."""
+
+    status = 404
+
+    def __init__(self, thing: str) -> None:
+        super().__init__("not_found", f"There is no such {thing}.")
+
+
+class Forbidden(Refusal):
+    status = 403
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("forbidden", detail)
+
+
+class Unreadable(Exception):
+    """Stored data does not open with its key: the key is wrong or the data is damaged."""
+
+
+STORAGE_FAILURES = (DatabaseFailure, Unreadable)
+
+
+def require_confirmation(typed: str) -> None:
+    if typed.strip() != "DELETE":
+        raise Refusal("not_confirmed", "Type DELETE, in capitals, to confirm.")

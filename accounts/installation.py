@@ -1,0 +1,32 @@
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import transaction
+from django.utils import timezone
+
+from accounts import storage
+from accounts.models import Installation, Invitation, KeyCheck, Plan
+
+
+@transaction.atomic
+def set_up() -> None:
+    """Give an empty database its settings, its one plan and the master key's check."""
+    if not Installation.objects.exists():
+        Installation.objects.create(pk=1, default_plan=Plan.objects.create(name="Standard"))
+        KeyCheck.objects.create(value="Remembrancer")
+
+
+def remember_address(url: str) -> None:
+    """So that other commands print links to where the server really is."""
+    Installation.objects.update(served_at=url)
+
+
+def address() -> str:
+    return settings.PUBLIC_URL or Installation.current().served_at
+
+
+def keep_house() -> None:
+    """The worker's round: show that it is alive, and clear away what has run out."""
+    Installation.objects.update(worker_seen_at=timezone.now())
+    SessionStore.clear_expired()
+    Invitation.objects.filter(expires_at__lt=timezone.now()).delete()
+    storage.scrub()

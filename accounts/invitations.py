@@ -1,0 +1,55 @@
+"""Single-use links that make an account."""
+
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from accounts import installation, people
+from accounts.errors import NotFound
+from accounts.models import Invitation, Person, Plan
+from accounts.tokens import digest
+
+LIFETIME = timedelta(days=7)
+
+
+@transaction.atomic
+def invite(email: str, *, as_owner: bool = False, plan: Plan | None = None) -> str:
+    """The link for this address. It replaces any earlier one."""
+    secret = secrets.token_urlsafe(32)
+    Invitation.objects.filter(email=email).delete()
+    Invitation.objects.create(
+        digest=digest(secret), email=email, as_owner=as_owner, plan=plan, expires_at=timezone.now() + LIFETIME
+    )
+    return installation.address() + reverse("join", args=[secret])
+
+
+def first_owner_link() -> str | None:
+    return None if _has_owner() else invite("", as_owner=True)
+
+
+def open_invitations() -> QuerySet[Invitation]:
+    invitations = Invitation.objects.filter(expires_at__gt=timezone.now())
+    return invitations.exclude(email="") if _has_owner() else invitations
+
+
+def find(secret: str) -> Invitation:
+    invitation = open_invitations().filter(digest=digest(secret)).first()
+    if invitation is None:
+        raise NotFound("invitation")
+    return invitation
+
+
+@transaction.atomic
+def accept(secret: str, email: str, password: str) -> Person:
+    invitation = find(secret)
+    if not invitation.delete()[0]:  # another request has just used it
+        raise NotFound("invitation")
+    return people.create(invitation.email or email, password, is_owner=invitation.as_owner, plan=invitation.plan)
+
+
+def _has_owner() -> bool:
+    return Person.objects.filter(is_owner=True).exists()

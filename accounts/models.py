@@ -1,0 +1,197 @@
+import uuid
+from functools import cached_property
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models, transaction
+from django.utils import timezone
+
+from accounts.sealing import Cipher, SealedText, new_key
+from accounts.wrapping import WrappedField
+
+NOTE_LIMITS = [MinValueValidator(1), MaxValueValidator(10_000)]
+
+
+class Plan(models.Model):
+    name = models.CharField(max_length=60, unique=True)
+    note_limit = models.PositiveIntegerField(null=True, blank=True, validators=NOTE_LIMITS)
+    offers_30_days = models.BooleanField(default=True)
+    offers_90_days = models.BooleanField(default=True)
+    offers_until_deleted = models.BooleanField(default=True)
+    includes_past_chats = models.BooleanField(default=True)
+    upgrade_message = models.CharField(max_length=300, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        if not self.retention_choices:
+            raise ValidationError("A plan must offer at least one length of time to keep memories.")
+
+    @property
+    def retention_choices(self) -> list[int | None]:
+        """In days, shortest first. None keeps notes until they are deleted."""
+        offers = {30: self.offers_30_days, 90: self.offers_90_days, None: self.offers_until_deleted}
+        return [days for days, offered in offers.items() if offered]
+
+
+class Installation(models.Model):
+    """The owner's settings. There is one row."""
+
+    memory_enabled = models.BooleanField(default=True)
+    allow_outside_models = models.BooleanField(default=True)
+    new_accounts_use_memory = models.BooleanField(default=True)
+    note_limit = models.PositiveIntegerField(default=300, validators=NOTE_LIMITS)
+    open_sign_up = models.BooleanField(default=False)
+    default_plan = models.ForeignKey(Plan, models.PROTECT, related_name="+")
+    served_at = models.CharField(max_length=300, default="http://127.0.0.1:8000")
+    worker_seen_at = models.DateTimeField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return "the installation's settings"
+
+    @classmethod
+    def current(cls) -> "Installation":
+        return cls.objects.get()
+
+
+class KeyCheck(models.Model):
+    """One row under the master key. Reading it shows whether the key in use is the right one."""
+
+    value = WrappedField()
+
+    def __str__(self) -> str:
+        return "the master key's check"
+
+
+class People(BaseUserManager["Person"]):
+    def get_by_natural_key(self, username: str | None) -> "Person":
+        return self.get(email__iexact=username)
+
+    def create_superuser(self, email: str, password: str | None = None) -> "Person":
+        person = Person(email=email, is_owner=True)
+        person.set_password(password)
+        person.save()
+        return person
+
+
+class Person(AbstractBaseUser):
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    email = models.EmailField("e-mail address", unique=True)
+    is_owner = models.BooleanField(default=False)
+    is_active = models.BooleanField(default=True)
+    plan = models.ForeignKey(Plan, models.PROTECT, related_name="people")
+    time_zone = models.CharField(max_length=64, default="UTC")
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+
+    objects: ClassVar[People] = People()
+
+    USERNAME_FIELD = EMAIL_FIELD = "email"
+
+    class Meta:
+        verbose_name_plural = "people"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        """Every way of making an account comes through here, so each account gets a plan and a key."""
+        if not self._state.adding:
+            super().save(*args, **kwargs)
+            return
+        with transaction.atomic():
+            KeyCheck.objects.get()  # fails rather than wrap a new key with the wrong master key
+            self.email = self.email.lower()
+            self.plan_id = self.plan_id or Installation.current().default_plan_id
+            super().save(*args, **kwargs)
+            Keyring.objects.create(person=self)
+
+    # Django's admin asks these. It is open to owners, and shows no content to anyone.
+
+    @property
+    def is_staff(self) -> bool:
+        return self.is_owner
+
+    is_superuser = is_staff
+
+    def has_perm(self, perm: str, obj: object = None) -> bool:
+        return self.is_active and self.is_owner
+
+    has_module_perms = has_perm
+
+
+class Keyring(models.Model):
+    """The key to a person's chats, projects and token names. Their notes have a key of their own."""
+
+    person = models.OneToOneField(Person, models.CASCADE, primary_key=True)
+    content_key = WrappedField(default=new_key)
+
+    def __str__(self) -> str:
+        return f"keyring {self.pk}"
+
+    @cached_property
+    def cipher(self) -> Cipher:
+        return Cipher(self.content_key, self.pk)
+
+
+class Token(models.Model):
+    class Scope(models.TextChoices):
+        CHAT = "chat", "Chat: run chats, and add or delete single notes"
+        READ = "read", "Read: see notes and chats, and change nothing"
+        FULL = "full", "Full: everything that the API offers"
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+    person = models.ForeignKey(Person, models.CASCADE, related_name="tokens")
+    digest = models.CharField(max_length=64, unique=True)
+    sealed_name = models.BinaryField()
+    scope = models.CharField(max_length=8, choices=Scope)
+    project = models.ForeignKey("projects.Project", models.CASCADE, null=True, blank=True, related_name="tokens")
+    created_at = models.DateTimeField(default=timezone.now)
+    last_used_on = models.DateField(null=True, blank=True)
+
+    name = SealedText()
+
+    def __str__(self) -> str:
+        return f"token {self.pk}"
+
+
+class Invitation(models.Model):
+    """A link that makes one account. The first owner's has no e-mail address."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    email = models.EmailField(blank=True)
+    as_owner = models.BooleanField(default=False)
+    plan = models.ForeignKey(Plan, models.SET_NULL, null=True, blank=True, related_name="+")
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"invitation for {self.email or 'the first owner'}"
+
+
+class AuditEntry(models.Model):
+    """Something that an owner did. An address is blanked when its account is erased."""
+
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    owner = models.EmailField(blank=True)
+    action = models.TextField()
+    subject = models.EmailField(blank=True)
+
+    class Meta:
+        ordering = ["-at"]
+        verbose_name = "owner action"
+
+    def __str__(self) -> str:
+        return self.action
+
+
+class Lease(models.Model):
+    """A job for this person is queued or running, so it is not queued again before `until`."""
+
+    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
+    job = models.CharField(max_length=40)
+    until = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "person"], name="one_lease_a_job")]
+
+    def __str__(self) -> str:
+        return f"{self.job} for {self.person_id}"

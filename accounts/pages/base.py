@@ -1,0 +1,105 @@
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from django import forms
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.views.decorators.http import require_http_methods
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh, reswap, trigger_client_event
+
+from accounts.actor import Actor
+from accounts.errors import Forbidden, NotFound, Refusal
+from accounts.models import Person
+
+View = Callable[..., HttpResponse]
+Form = TypeVar("Form", bound=forms.BaseForm)
+
+
+def page(*methods: str, for_guests: str = "") -> Callable[[View], View]:
+    """Makes a view of a function of the request and the actor. A guest signs in first, or sees `for_guests`."""
+
+    def decorate(view: View) -> View:
+        @require_http_methods(list(methods))
+        @wraps(view)
+        def as_actor(request: HttpRequest, **path: Any) -> HttpResponse:
+            if not request.user.is_authenticated:
+                if is_htmx(request):
+                    return HttpResponseClientRefresh(status=401)
+                return render(request, for_guests) if for_guests else redirect_to_login(request.path)
+            person = cast(Person, request.user)
+            try:
+                with timezone.override(person.time_zone):
+                    return view(request, Actor(person), **path)
+            except Refusal as refusal:
+                return _refuse(request, refusal)
+
+        return as_actor
+
+    return decorate
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def bound(request: HttpRequest, form: type[Form], **options: Any) -> Form:
+    """A form with what was posted, if anything was."""
+    return form(request.POST, request.FILES, **options) if request.method == "POST" else form(**options)
+
+
+def cleaned(form: forms.BaseForm) -> dict[str, Any]:
+    """The values of a form that the page fills in itself, and so has no place to show errors."""
+    if not form.is_valid():
+        raise Refusal("invalid", " ".join(str(error) for errors in form.errors.values() for error in errors))
+    return form.cleaned_data
+
+
+def attempt(form: forms.BaseForm, action: Callable[..., Any]) -> Any:
+    """Call the action with a valid form's values. Returns None, with the reason on the form, if that fails."""
+    if not form.is_valid():
+        return None
+    try:
+        result = action(**form.cleaned_data)
+    except (NotFound, Forbidden):
+        raise
+    except Refusal as refusal:
+        form.add_error(None, forms.ValidationError(refusal.detail, refusal.code))
+        return None
+    return True if result is None else result
+
+
+def done(request: HttpRequest, notice: str, context: dict[str, Any], *events: str) -> HttpResponse:
+    """Answer an htmx request with a notice, close its dialog, and tell the parts of the page that must reload."""
+    response = reswap(render(request, notice, context), "none")
+    for event in ("done", *events):
+        trigger_client_event(response, event)
+    return response
+
+
+def go_to(url: str) -> HttpResponse:
+    return HttpResponseClientRedirect(url)
+
+
+def _refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    if is_htmx(request):
+        return JsonResponse(refusal.as_dict(), status=refusal.status)
+    if isinstance(refusal, NotFound):
+        raise Http404
+    if isinstance(refusal, Forbidden):
+        raise PermissionDenied
+    return render(request, "error.html", {"title": "Nothing was changed", "detail": refusal.detail}, status=400)
+
+
+class ConfirmForm(forms.Form):
+    confirm = forms.CharField(
+        label="Type DELETE to confirm",
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters", "autofocus": True}),
+    )
+
+
+def ask_to_confirm(request: HttpRequest, form: ConfirmForm, title: str, warning: str) -> HttpResponse:
+    return render(request, "parts/confirm.html", {"form": form, "title": title, "warning": warning})

@@ -1,0 +1,43 @@
+"""API tokens. Only a hash of each is stored."""
+
+import hashlib
+import secrets
+from contextlib import suppress
+from uuid import UUID
+
+from django.db import DatabaseError
+from django.utils import timezone
+
+from accounts.actor import Actor
+from accounts.errors import NotFound
+from accounts.models import Person, Token
+
+PREFIX = "rmb_"
+
+
+def digest(secret: str) -> str:
+    # The secrets are 256 random bits, so a slow or keyed hash would add nothing.
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def issue(person: Person, name: str, scope: str = Token.Scope.FULL, project_id: UUID | None = None) -> str:
+    """Make a token and return its secret, which cannot be shown again."""
+    secret = PREFIX + secrets.token_urlsafe(32)
+    Token(person=person, digest=digest(secret), scope=scope, project_id=project_id, name=name).save(force_insert=True)
+    return secret
+
+
+def revoke(person: Person, token_id: UUID) -> None:
+    if not person.tokens.filter(pk=token_id).delete()[0]:
+        raise NotFound("token")
+
+
+def authenticate(secret: str) -> Actor | None:
+    token = Token.objects.select_related("person").filter(digest=digest(secret)).first()
+    if token is None or not token.person.is_active:
+        return None
+    today = timezone.now().date()
+    if token.last_used_on != today:
+        with suppress(DatabaseError):  # a full disk must not stop reading
+            Token.objects.filter(pk=token.pk).update(last_used_on=today)
+    return Actor(token.person, token)

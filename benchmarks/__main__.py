@@ -1,0 +1,19 @@
+import argparse
+import os
+from importlib import import_module
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+from benchmarks.server import running
+
+NAMES = ["turns"]
+
+parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Times a throwaway server on loopback.")
+parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}; all by default")
+names = parser.parse_args().names or NAMES
+if unknown := set(names) - set(NAMES):
+    parser.error(f"no such benchmark: {', '.join(unknown)}")
+for name in names:
+    with running() as server:
+        server.person("--owner").ok("PATCH", "org/", {"note_limit": 10_000})
+        import_module(f"benchmarks.{name}").run(server)

@@ -1,0 +1,29 @@
+"""A whole turn over HTTP, its writes included, beside the bare embedding of its message."""
+
+from collections.abc import Callable
+from typing import Any
+
+from benchmarks import material
+from benchmarks.server import LOCAL, Client, Server
+from benchmarks.timing import report, side_by_side
+from memory.text.embedder import embed
+
+
+def person_with(server: Server, count: int) -> Client:
+    person = server.person()
+    person.ok("PATCH", "settings/", {"include_sensitive": True})
+    person.load(material.notes(count))
+    person.settle()
+    return person
+
+
+def turn_taker(person: Client) -> Callable[[str], Any]:
+    chat = person.ok("POST", "chats/", {})["id"]
+    return lambda message: person.ok("POST", f"chats/{chat}/turns/", {"message": message, "model": LOCAL})
+
+
+def run(server: Server) -> None:
+    calls: dict[str, Callable[[str], Any]] = {"Bare embedding": embed}
+    for count in (10, 300, 1000, 10_000):
+        calls[f"Turn, {count:,} notes"] = turn_taker(person_with(server, count))
+    report("A turn over HTTP", side_by_side(material.messages(400), calls))

@@ -1,0 +1,123 @@
+from datetime import UTC, datetime, timedelta
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api import paging
+from accounts.api.door import CHAT, READ, Door, open_to
+from accounts.api.fields import Choice, Flag, Id, Moment, Text
+from chats import actions, queries
+from chats.models import MAX_MESSAGE, MAX_TITLE, Message
+from projects import queries as projects
+
+MAX_MESSAGES = 5000
+EPOCH, TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
+
+
+class NewMessageSerializer(serializers.Serializer):
+    role = Choice(Message.Role.values)
+    content = Text(max_length=MAX_MESSAGE, allow_blank=True, allow_null=True, trim_whitespace=False)
+
+
+class EarlierMessageSerializer(NewMessageSerializer):
+    created_at = Moment(required=False, allow_null=True)
+
+
+class ChatChangeSerializer(serializers.Serializer):
+    title = Text(max_length=MAX_TITLE, required=False, allow_blank=True)
+    archived = Flag(required=False)
+
+
+class NewChatSerializer(serializers.Serializer):
+    title = Text(max_length=MAX_TITLE, required=False, allow_blank=True)
+    project = Id(required=False, allow_null=True)
+    temporary = Flag(required=False)
+    messages = serializers.ListField(child=EarlierMessageSerializer(), max_length=MAX_MESSAGES, required=False)
+
+
+class MessageSerializer(serializers.Serializer):
+    id = serializers.UUIDField()
+    role = Choice(Message.Role.values)
+    content = serializers.CharField(help_text="Empty once another app's text has been dropped.")
+    created_at = serializers.DateTimeField()
+
+
+class ChatSerializer(serializers.Serializer):
+    id = serializers.UUIDField()
+    title = serializers.CharField()
+    app = serializers.CharField(help_text="The name of the token that made it. Empty for the site's own chats.")
+    project = serializers.UUIDField(allow_null=True)
+    temporary = serializers.BooleanField()
+    archived = serializers.BooleanField()
+    created_at = serializers.DateTimeField()
+    updated_at = serializers.DateTimeField()
+
+
+class WholeChatSerializer(ChatSerializer):
+    messages = MessageSerializer(many=True)
+
+
+class ChatFilterSerializer(serializers.Serializer):
+    archived = serializers.BooleanField(default=False)
+    project = Id(required=False)
+
+
+class Chats(Door):
+    @open_to(CHAT, READ)
+    @extend_schema(
+        operation_id="chats_list",
+        parameters=[ChatFilterSerializer, paging.PageRequestSerializer],
+        responses=paging.page_of(ChatSerializer),
+    )
+    def get(self, request: Request) -> Response:
+        """Recents: chats from every app, latest first. Temporary chats are never listed."""
+        wanted = ChatFilterSerializer().run_validation(request.query_params)
+        chats = queries.recent(self.actor, wanted["archived"])
+        if "project" in wanted:
+            chats = chats.filter(project=projects.get(self.actor, wanted["project"]))
+        size, cursor = paging.wanted(request)
+        if cursor is not None:
+            chats = chats.filter(updated_at__lt=EPOCH + abs(cursor) * TICK)
+        page, following = paging.cut(request, (((EPOCH - c.updated_at) // TICK, c) for c in chats[: size + 1]))
+        return Response({"results": [queries.describe(chat) for chat in page], "next": following})
+
+    @open_to(CHAT)
+    @extend_schema(request=NewChatSerializer, responses={201: WholeChatSerializer})
+    def post(self, request: Request) -> Response:
+        """Start a chat, empty or with its earlier messages."""
+        chat, messages = actions.create(self.actor, **self.read(NewChatSerializer))
+        return Response(queries.describe(chat) | {"messages": [queries.describe_message(m) for m in messages]}, 201)
+
+
+class OneChat(Door):
+    @open_to(CHAT, READ)
+    @extend_schema(responses=WholeChatSerializer)
+    def get(self, request: Request, id: UUID) -> Response:
+        """A chat with its messages."""
+        return Response(queries.describe_whole(queries.get(self.actor, id)))
+
+    @open_to(CHAT)
+    @extend_schema(request=ChatChangeSerializer, responses=ChatSerializer)
+    def patch(self, request: Request, id: UUID) -> Response:
+        """Rename or archive a chat."""
+        return Response(queries.describe(actions.update(self.actor, id, **self.read(ChatChangeSerializer))))
+
+    @open_to(CHAT)
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, id: UUID) -> Response:
+        """Delete a chat and its messages. The notes that came from it stay."""
+        actions.delete(self.actor, id)
+        return Response(status=204)
+
+
+class Messages(Door):
+    @open_to(CHAT)
+    @extend_schema(
+        request=NewMessageSerializer, responses={201: inline_serializer("Recorded", {"id": serializers.UUIDField()})}
+    )
+    def post(self, request: Request, id: UUID) -> Response:
+        """Record the model's answer."""
+        return Response({"id": actions.record(self.actor, id, **self.read(NewMessageSerializer)).id}, 201)

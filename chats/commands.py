@@ -1,0 +1,62 @@
+"""Carries out "Remember that", "Remember this" and "Forget" in a chat."""
+
+import logging
+from typing import Any
+from uuid import UUID
+
+from accounts.actor import Actor
+from accounts.errors import STORAGE_FAILURES, NotFound, Refusal
+from chats import queries
+from chats.models import Chat
+from memory import recall, writing
+from memory.change import Origin
+from memory.models import Source
+from memory.policy import Reason, Switches, Use
+from memory.text import commands
+from memory.writing import Saved
+
+Event = dict[str, Any]
+log = logging.getLogger(__name__)
+
+
+def remember(actor: Actor, chat: Chat, text: str, message_id: UUID | None, confidence: float | None = None) -> Saved:
+    """What is saved in a project's chat stays in that project."""
+    origin = Origin(Source.CHAT, chat.app, chat.pk, message_id, confidence)
+    return writing.add(actor, text, project=chat.project_id, origin=origin, chat=lambda: queries.get(actor, chat.pk))
+
+
+def remember_this(actor: Actor, chat_id: UUID, text: str, message: UUID | None = None) -> Saved:
+    chat = queries.get(actor, chat_id)
+    if message and not chat.messages.filter(id=message).exists():
+        raise NotFound("message")
+    return remember(actor, chat, text, message)
+
+
+def remember_that(actor: Actor, chat: Chat, message: str, message_id: UUID) -> Event | None:
+    """Always says what became of the note, even when storage fails."""
+    text = commands.to_remember(message)
+    if text is None:
+        return None
+    try:
+        saved = remember(actor, chat, text, message_id)
+    except Refusal as refusal:
+        return {"type": "refused", **refusal.as_dict()}
+    except STORAGE_FAILURES:
+        log.exception("A note could not be saved.")
+        return {"type": "refused", "code": Reason.UNAVAILABLE, "detail": "Memory is failing, so this was not saved."}
+    return {
+        "type": "saved",
+        "note": saved.note,
+        "undo": saved.undo,
+        "outcome": saved.outcome,
+        "replaced": saved.replaced,
+    }
+
+
+def forget(actor: Actor, chat: Chat, switches: Switches, message: str) -> Event | None:
+    """Offers notes to choose from, and deletes nothing."""
+    description = commands.to_forget(message)
+    if description is None or switches.blocked(Use.SAVE, chat):
+        return None
+    matches = recall.to_forget(actor, switches.memory, description, chat.project)
+    return {"type": "forget", "matches": matches} if matches else None

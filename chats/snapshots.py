@@ -1,0 +1,82 @@
+"""A chat's snapshot of memory: which notes go with a message, and when the snapshot moves on."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+from uuid import UUID
+
+from accounts.actor import Actor
+from accounts.errors import Refusal
+from chats import queries
+from chats.models import Chat
+from memory import indexes, recall, scope
+from memory import queries as notes
+from memory.models import Memory
+from memory.policy import EXPLANATIONS, Model, Reason, Switches, Use
+from memory.records import OpenNote, Wording
+from memory.scope import View
+from memory.text import packing
+from memory.text.ranking import Query
+
+
+@dataclass(frozen=True)
+class Given:
+    """The notes for one turn."""
+
+    standing: list[Wording] = field(default_factory=list)
+    recalled: list[Wording] = field(default_factory=list)
+    withheld: Reason | None = None
+    chat_changes: dict[str, Any] = field(default_factory=dict)
+    newly_chosen: list[OpenNote] = field(default_factory=list)
+
+    def as_record(self) -> dict[str, Any]:
+        return {"standing": names(self.standing), "recalled": names(self.recalled), "withheld": self.withheld}
+
+
+def names(wordings: list[Wording]) -> list[int]:
+    return [wording.since for wording in wordings]
+
+
+def view_of(chat: Chat, memory: Memory) -> View:
+    """A narrower scope holds at once. A wider one adds notes, so it waits for a refresh like any addition."""
+    view = scope.for_reading(memory, chat.project, chat.snapshot)
+    return view if chat.snapshot_has_account else replace(view, places=(chat.project_id,))
+
+
+def give(chat: Chat, switches: Switches, model: Model, message: str) -> Given:
+    if reason := switches.blocked(Use.SEND, chat, model):
+        return Given(withheld=reason)
+    memory = switches.memory
+    room = packing.room(memory.room_tokens, model.window)
+    if not room:
+        return Given()
+    index = indexes.of(memory)
+    changes = _take(chat, memory) if chat.snapshot is None else {}
+    view, query = view_of(chat, memory), Query(message)
+    standing, chosen = index.named(view, chat.standing), []
+    if chat.packed_for is None or room < chat.packed_for:
+        standing = chosen = recall.choose_standing(index, view, room, query, earlier=standing)
+        changes |= {"standing": names(standing), "packed_for": room}
+    recalled = recall.choose_recalled(index, view, room, query, standing)
+    return Given(standing, recalled, None, changes, [wording.note for wording in chosen + recalled])
+
+
+def refresh(actor: Actor, chat_id: UUID) -> None:
+    """Take in the notes that have been waiting. The next turn packs the standing notes afresh."""
+    chat = queries.get(actor, chat_id)
+    if chat.snapshot is not None:
+        Chat.objects.filter(pk=chat.pk).update(standing=[], packed_for=None, **_take(chat, notes.memory_of(actor)))
+
+
+def switch(actor: Actor, chat_id: UUID, enabled: bool | None = None, send_outside: bool | None = None) -> None:
+    chat = queries.get(actor, chat_id)
+    if chat.temporary and enabled:
+        raise Refusal("memory_off", EXPLANATIONS[Reason.TEMPORARY])
+    changes = {"memory_enabled": enabled, "send_outside": send_outside}
+    if changes := {name: value for name, value in changes.items() if value is not None}:
+        Chat.objects.filter(pk=chat.pk).update(**changes)
+
+
+def _take(chat: Chat, memory: Memory) -> dict[str, Any]:
+    chat.snapshot = memory.revision
+    chat.snapshot_has_account = None in (scope.for_reading(memory, chat.project).places or ())
+    return {"snapshot": chat.snapshot, "snapshot_has_account": chat.snapshot_has_account}

@@ -1,0 +1,15 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from config import children
+from config.celery import app
+
+
+class Command(BaseCommand):
+    help = "Runs the scheduler, which has the workers look for due jobs. `serve` runs one of its own."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        children.end_with_parent()
+        app.start(["--quiet", "beat", "--scheduler=celery.beat:Scheduler"])  # keeps no file of past runs

@@ -1,0 +1,96 @@
+// What every page shares: notices, the dialog, and small comforts for forms. htmx does the requests.
+
+const notices = document.querySelector("#notice");
+const dialog = document.querySelector("#dialog");
+const dialogContent = document.querySelector("#dialog-content");
+
+export function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children.filter(Boolean));
+  return made;
+}
+
+export function notify(text, isError = false) {
+  const notice = element("div", { className: isError ? "notice bad" : "notice" }, element("p", {}, text));
+  notice.dataset.fades = isError ? 12 : 4;
+  notices.replaceChildren(notice);
+}
+
+export function complain(text) {
+  if (!dialog.open) return notify(text, true);
+  dialogContent.querySelector(":scope > .error")?.remove();
+  dialogContent.append(element("div", { className: "error", role: "alert" }, text)); // the page behind is inert
+}
+
+export function openDialog(...content) {
+  if (content.length) dialogContent.replaceChildren(...content);
+  if (!dialog.open) dialog.showModal();
+}
+
+export function closeDialog() {
+  dialog.close();
+  dialogContent.replaceChildren();
+}
+
+function fadeNotices() {
+  for (const notice of notices.children) setTimeout(() => notice.remove(), notice.dataset.fades * 1000);
+  notices.querySelector("[autofocus]")?.focus();
+}
+
+function showCount(field) {
+  const length = [...field.value.trim()].length;
+  const count = field.parentElement.querySelector(".count") ?? field.parentElement.appendChild(element("p"));
+  count.className = length > field.dataset.limit ? "count hint over" : "count hint";
+  count.textContent = length > field.dataset.limit - 40 ? `${length} of ${field.dataset.limit} characters` : "";
+}
+
+function detailOf(request) {
+  try {
+    return JSON.parse(request.responseText).detail;
+  } catch {
+    return "Something went wrong, and nothing was changed.";
+  }
+}
+
+const on = (type, listener) => document.body.addEventListener(type, listener);
+
+new MutationObserver(fadeNotices).observe(notices, { childList: true });
+fadeNotices();
+
+on("htmx:afterSwap", ({ target }) => target === dialogContent && dialogContent.firstElementChild && openDialog());
+on("done", closeDialog);
+dialog.addEventListener("cancel", closeDialog);
+on("htmx:responseError", ({ detail }) => complain(detailOf(detail.xhr)));
+on("htmx:sendError", () => complain("The server did not answer. Check your connection, and try again."));
+
+on("htmx:confirm", (event) => {
+  const limit = event.target.dataset.maxBytes;
+  if (limit && event.target.querySelector("[type=file]").files[0]?.size > limit) {
+    event.preventDefault();
+    complain(`This file is larger than the limit of ${limit / 2 ** 20} MB.`);
+  }
+});
+
+on("click", async ({ target }) => {
+  if (target.closest("[data-close]")) closeDialog();
+  if (target.dataset.copy) {
+    const source = document.querySelector(target.dataset.copy);
+    if (source.select) source.select();
+    else getSelection().selectAllChildren(source);
+    await navigator.clipboard?.writeText(source.value ?? source.textContent); // absent without HTTPS
+    notify(navigator.clipboard ? "Copied." : "Selected. Copy it with your keyboard.");
+  }
+});
+
+on("input", ({ target }) => target.dataset.limit && showCount(target));
+
+on("keydown", (event) => {
+  if (event.key === "Enter" && !event.shiftKey && !event.isComposing && "oneLine" in event.target.dataset) {
+    event.preventDefault();
+    event.target.form.requestSubmit();
+  }
+});
+
+for (const field of document.querySelectorAll("[data-time-zone]")) {
+  field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
+}

@@ -1,0 +1,21 @@
+from django import template
+from django.template import Context
+from django.urls import reverse
+from django.utils.html import format_html
+
+from accounts.models import Installation
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def link(context: Context, name: str, label: str, under: bool = False) -> str:
+    """A link in a menu, marked on its own page or, with `under`, on any page below it."""
+    url, path = reverse(name), context["request"].path
+    current = "page" if path == url else "true" if under and path.startswith(url) else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
+
+
+@register.simple_tag
+def sign_up_is_open() -> bool:
+    return Installation.current().open_sign_up

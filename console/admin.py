@@ -1,0 +1,66 @@
+"""Django's admin: accounts, plans and the log. It shows nobody's content, and cannot change how anyone signs in."""
+
+from typing import Any, cast
+
+from allauth.account.decorators import secure_admin_login
+from django.contrib import admin
+from django.http import HttpRequest
+
+from accounts.actor import Actor
+from accounts.models import AuditEntry, Person, Plan
+from console import actions
+from console.forms import PlanForm
+
+site = admin.AdminSite()
+site.site_header = site.site_title = "Remembrancer admin"
+site.login = secure_admin_login(site.login)  # type: ignore[method-assign]  # the site's own, with its second factor
+
+
+class Listing(admin.ModelAdmin):
+    """Adding and deleting are left to the console, which logs them."""
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        # By default any column can be filtered on, and a password's hash read off one character at a time.
+        return lookup in ("is_owner__exact", "is_active__exact", "plan__id__exact")
+
+
+@admin.register(Person, site=site)
+class PersonAdmin(Listing):
+    list_display = fields = ["email", "plan", "is_owner", "is_active", "created_at", "last_login"]
+    readonly_fields = [name for name in fields if name != "plan"]
+    list_filter = ["is_owner", "is_active", "plan"]
+    search_fields = ordering = ["email"]
+
+    def save_model(self, request: HttpRequest, obj: Person, form: Any, change: bool) -> None:
+        actions.change_person(_actor(request), obj.pk, obj.plan, obj.is_owner, suspended=not obj.is_active)
+
+    def log_change(self, request: HttpRequest, obj: Any, message: Any) -> Any:
+        """The admin's own log would keep the address after the account has been erased."""
+
+
+@admin.register(Plan, site=site)
+class PlanAdmin(Listing):
+    form = PlanForm
+    list_display = ["name", "note_limit", "includes_past_chats"]
+
+    def save_model(self, request: HttpRequest, obj: Plan, form: Any, change: bool) -> None:
+        actions.save_plan(_actor(request), obj.pk, **form.cleaned_data)
+
+
+@admin.register(AuditEntry, site=site)
+class AuditAdmin(Listing):
+    list_display = ["at", "owner", "action", "subject"]
+    search_fields = ["owner", "action", "subject"]
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+def _actor(request: HttpRequest) -> Actor:
+    return Actor(cast(Person, request.user))

@@ -1,0 +1,74 @@
+from django import forms
+
+from accounts.models import Installation, Plan
+
+
+class SettingsForm(forms.ModelForm):
+    class Meta:
+        model = Installation
+        fields = [
+            "memory_enabled",
+            "allow_outside_models",
+            "note_limit",
+            "new_accounts_use_memory",
+            "open_sign_up",
+            "default_plan",
+        ]
+        labels = {
+            "memory_enabled": "Memory for everyone",
+            "allow_outside_models": "Notes to outside models",
+            "new_accounts_use_memory": "New accounts start with memory",
+            "open_sign_up": "Anyone can sign up",
+            "default_plan": "Plan for new accounts",
+        }
+        help_texts = {
+            "memory_enabled": "Off: nothing is recalled and nothing new is stored. People can still review, edit, "
+            "export and delete their notes.",
+            "allow_outside_models": "On: each person chooses. Off: notes go only to models that you connected as "
+            "running on your machines.",
+            "note_limit": "For each person whose plan sets none, up to 10,000. Lowering it deletes nothing.",
+            "new_accounts_use_memory": "Off: each person has to switch memory on.",
+            "open_sign_up": "Off: only people with an invitation link can make an account.",
+        }
+
+
+class PlanForm(forms.ModelForm):
+    class Meta:
+        model = Plan
+        fields = [
+            "name",
+            "note_limit",
+            "offers_30_days",
+            "offers_90_days",
+            "offers_until_deleted",
+            "includes_past_chats",
+            "upgrade_message",
+        ]
+        labels = {
+            "offers_30_days": "Offers keeping memories for 30 days",
+            "offers_90_days": "Offers keeping memories for 90 days",
+            "offers_until_deleted": "Offers keeping memories until deleted",
+            "includes_past_chats": "Includes past-chat search",
+        }
+        help_texts = {
+            "note_limit": "Leave it empty to use the installation's.",
+            "offers_until_deleted": "New accounts start with the longest time offered. People who have chosen a time "
+            "keep it, so no change here deletes a note.",
+            "upgrade_message": "Shown when someone asks for what this plan lacks.",
+        }
+
+
+class InviteForm(forms.Form):
+    email = forms.EmailField(label="E-mail address")
+    plan = forms.ModelChoiceField(
+        Plan.objects.order_by("name"), required=False, empty_label="The plan for new accounts"
+    )
+    as_owner = forms.BooleanField(label="As an owner", required=False)
+
+
+class PersonForm(forms.Form):
+    plan = forms.ModelChoiceField(Plan.objects.order_by("name"), empty_label=None)
+    is_owner = forms.BooleanField(label="Owner", required=False, help_text="Can use this console.")
+    suspended = forms.BooleanField(
+        required=False, help_text="Cannot sign in, and none of their tokens or apps work. Their notes stay."
+    )

@@ -1,0 +1,146 @@
+"""The only code that writes note rows. A change is one transaction, under the lock on its person's memory."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.core import serializers
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts import storage
+from accounts.actor import Actor
+from accounts.errors import NotFound, Refusal
+from accounts.models import Installation
+from memory import indexes, records, scope
+from memory.checks import Checked
+from memory.models import Memory, Note, NoteVersion, Source
+from memory.policy import Switches
+from memory.records import OpenNote
+from memory.scope import Place
+
+COUNTERS = ["revision", "removals", "erasures", "dropped"]
+
+
+@dataclass(frozen=True)
+class Origin:
+    source: Source
+    app: str = ""
+    chat_id: UUID | None = None
+    message_id: UUID | None = None
+    confidence: float | None = None  # given by learning alone
+
+    @classmethod
+    def of(cls, actor: Actor) -> "Origin":
+        return cls(Source.APP, actor.app) if actor.token else cls(Source.PAGE)
+
+
+def lock(actor: Actor, *unread: str) -> Memory:
+    return Memory.objects.select_for_update().defer(*unread).get(pk=actor.person.pk)
+
+
+def remove_rows(memory: Memory, notes: QuerySet[Note]) -> int:
+    """Delete notes, without opening them, from a memory that is locked. The caller saves its counters."""
+    removed = notes.only("pk").delete()[1].get(Note._meta.label, 0)
+    if removed:
+        memory.revision += 1
+        memory.removals += 1
+        storage.scrub_after_commit()
+    return removed
+
+
+class Change:
+    """Its `index` shows the notes as they were before it, until it has been committed."""
+
+    def __init__(self, actor: Actor) -> None:
+        self.actor = actor
+        self.memory = lock(actor)
+        self.switches = Switches(Installation.current(), self.memory)
+        self.index = indexes.of(self.memory)
+        # What Undo needs: each touched note's rows as they were, and its revision now (None once it is removed).
+        self.before: list[dict[str, Any]] = []
+        self.after: dict[UUID, int | None] = {}
+        self.dropped = 0
+
+    def result(self, note_id: UUID) -> OpenNote:
+        """A note as the committed change left it."""
+        note = self.index.note(scope.everything(self.memory), note_id)
+        if note is None:
+            raise NotFound("note")
+        return note
+
+    def fetch(self, note_id: UUID) -> Note:
+        """The row of a note that is about to change."""
+        note = self.memory.notes.get(pk=note_id)
+        if note_id not in self.after:
+            self.before += serializers.serialize("python", [note, *note.versions.all()])
+            self.after[note_id] = note.revision
+        return note
+
+    def draft(self, checked: Checked, place: Place, origin: Origin, **fields: Any) -> Note:
+        note = Note(memory=self.memory, project_id=place, **{"kind": checked.kind, **fields})
+        self.set_origin(note, origin)
+        self.stamp(note)
+        note.sequence = note.revision
+        return note
+
+    def insert(self, drafts: list[tuple[Note, Checked]]) -> None:
+        Note.objects.bulk_create([note for note, _ in drafts])
+        NoteVersion.objects.bulk_create([records.new_version(self.memory, note, checked) for note, checked in drafts])
+
+    def set_origin(self, note: Note, origin: Origin) -> None:
+        note.source, note.sealed_app = origin.source, records.seal_app(self.memory, origin.app)
+        note.chat_id, note.message_id, note.confidence = origin.chat_id, origin.message_id, origin.confidence
+
+    def save(self, note: Note, wording: Checked | None = None) -> None:
+        """Store a fetched note's fields, and give it a new version if its text or its place has changed."""
+        self.stamp(note)
+        note.updated_at = timezone.now()
+        note.save(force_update=True)
+        if wording:
+            note.versions.filter(until=None).update(until=note.revision)
+            records.new_version(self.memory, note, wording).save()
+
+    def renew(self, note_ids: list[UUID]) -> None:
+        """The person has said these again, so their time starts afresh."""
+        if note_ids:
+            self.memory.revision += 1
+            self.memory.notes.filter(pk__in=note_ids).update(written_at=timezone.now(), revision=self.memory.revision)
+
+    def remove(self, note: Note) -> None:
+        self.after[note.pk] = None
+        remove_rows(self.memory, self.memory.notes.filter(pk=note.pk))
+
+    def free_places(self) -> int:
+        return self.switches.note_limit(self.actor) - self.index.count(scope.everything(self.memory))
+
+    def make_room(self) -> None:
+        """For one more note: at the limit, drop the learned note that is least used and least sure."""
+        if self.free_places() > 0:
+            return
+        learned = scope.rows(self.actor, self.memory).filter(confidence__isnull=False, pinned=False)
+        weakest = learned.order_by("uses", "confidence", "written_at").values_list("pk", flat=True).first()
+        if weakest is None:
+            limit = self.switches.note_limit(self.actor)
+            raise Refusal("limit_reached", f"Memory is full at its limit of {limit:,} notes. Delete one to make room.")
+        self.remove(self.fetch(weakest))
+        self.dropped += 1
+        self.memory.dropped += 1
+
+    def stamp(self, note: Note) -> None:
+        self.memory.revision += 1
+        self.after[note.pk] = note.revision = self.memory.revision
+
+
+@contextmanager
+def changing(actor: Actor) -> Iterator[Change]:
+    with transaction.atomic(durable=True):  # an outer transaction could undo what the index is about to read
+        change = Change(actor)
+        revision = change.memory.revision
+        yield change
+        if change.memory.revision != revision:
+            change.memory.save(update_fields=COUNTERS)
+    change.index = indexes.of(change.memory)

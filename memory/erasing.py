@@ -1,0 +1,92 @@
+"""Deleting many notes at once: erasures, and notes whose time is up. None of this opens a note."""
+
+from datetime import timedelta
+from enum import StrEnum
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.dispatch import Signal
+from django.utils import timezone
+
+from accounts import storage
+from accounts.actor import Actor
+from accounts.errors import Refusal, require_confirmation
+from accounts.sealing import new_key
+from memory import indexes
+from memory.change import COUNTERS, lock, remove_rows
+from memory.models import Memory, Note
+from projects import queries as projects
+from projects.models import Project
+
+RETENTION_DAYS = (30, 90)
+
+# Sent with `actor`, inside the transaction that deletes all of a person's memory.
+wiping = Signal()
+
+
+class Extent(StrEnum):
+    ALL = "all"
+    ACCOUNT = "account"
+    PROJECT = "project"
+
+
+@transaction.atomic
+def erase(actor: Actor, confirm: str, scope: str, project: UUID | None = None) -> int:
+    """Erase the account's notes, one project's, or all memory. Returns how many notes went."""
+    place = projects.resolve(actor, project)
+    if scope != Extent.PROJECT:
+        actor.require_whole_account()
+    if (scope == Extent.PROJECT) != (place is not None):
+        raise Refusal("invalid", "Name a project when the scope is “project”, and only then.")
+    require_confirmation(confirm)
+    memory = lock(actor, "notes_key")
+    removed = remove_rows(memory, memory.notes.all() if scope == Extent.ALL else memory.notes.filter(project=place))
+    memory.erasures += 1
+    changed = list(COUNTERS)
+    if scope == Extent.ALL:
+        memory.notes_key, memory.dropped = new_key(), 0  # whatever copy of a note survives can no longer be opened
+        changed.append("notes_key")
+        wiping.send(Memory, actor=actor)
+    memory.save(update_fields=changed)
+    storage.scrub_after_commit()
+    transaction.on_commit(lambda: indexes.drop(memory.pk))
+    return removed
+
+
+@transaction.atomic
+def do_not_remember(actor: Actor, confirm: str) -> int:
+    """Switch memory off and wipe it."""
+    removed = erase(actor, confirm, Extent.ALL)
+    Memory.objects.filter(pk=actor.person.pk).update(use_memory=False)
+    return removed
+
+
+def erase_deleted_project(actor: Actor, project: Project, **_: Any) -> None:
+    erase(actor, "DELETE", Extent.PROJECT, project.pk)
+
+
+def expired() -> QuerySet[Note]:
+    """Everyone's notes that are past their person's window."""
+    past = Q()
+    for days in RETENTION_DAYS:
+        keeping = Memory.objects.filter(retention_days=days).values("pk")
+        past |= Q(memory__in=keeping, written_at__lt=timezone.now() - timedelta(days=days))
+    return Note.objects.filter(past)
+
+
+@transaction.atomic
+def delete_expired(actor: Actor) -> None:
+    memory = lock(actor, "notes_key")
+    if memory.cutoff and remove_rows(memory, memory.notes.filter(written_at__lt=memory.cutoff)):
+        memory.save(update_fields=COUNTERS)
+
+
+@transaction.atomic
+def unlink_chat(actor: Actor, chat_id: UUID) -> None:
+    """The notes from a deleted chat stay, without their link to it."""
+    memory = lock(actor, "notes_key")
+    if memory.notes.filter(chat_id=chat_id).update(chat_id=None, message_id=None, revision=memory.revision + 1):
+        memory.revision += 1
+        memory.save(update_fields=COUNTERS)

@@ -1,0 +1,110 @@
+"""Imports only add, and store everything or nothing."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from uuid import UUID
+
+from accounts.actor import Actor
+from accounts.errors import Refusal
+from memory import indexes, scope
+from memory.change import Origin, changing
+from memory.checks import Checked
+from memory.index import NoteIndex
+from memory.models import Memory, Source
+from memory.policy import Switches, Use
+from memory.scope import Place
+from memory.text.layouts import Entry, Section
+from memory.text.tidy import tidy
+from projects import actions as project_actions
+from projects import queries as projects
+
+Places = dict[Section | None, Place]
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: int
+    skipped: int
+
+
+def import_notes(
+    actor: Actor,
+    entries: list[Entry],
+    project: UUID | None = None,
+    keep_anyway: Collection[str] = (),
+    source: Source = Source.IMPORT,
+) -> Imported:
+    """`keep_anyway` holds the texts whose sensitive topic the person has accepted."""
+    switches = Switches.of(actor)
+    use = Use.IMPORT if source is Source.IMPORT else Use.SAVE
+    switches.require(use)
+    places = _known_places(actor, entries, project)
+    if not entries:
+        raise Refusal("empty", "There is no text to make notes of.")
+
+    # The checks take a while, so they run before the lock is taken. Under it, their results are judged afresh.
+    fresh, _ = _sort(entries, places, indexes.of(switches.memory), switches.memory)
+    _require_fit(len(fresh), switches.note_limit(actor))
+    checked = {entry.line: Checked(entry.text, tidy(entry.text) in keep_anyway) for entry in fresh}
+
+    with changing(actor) as change:
+        change.switches.require(use)
+        fresh, repeated = _sort(entries, places, change.index, change.memory)
+        pairs = [(entry, checked.get(entry.line) or Checked(entry.text)) for entry in fresh]
+        _require_passing(entries, {text.text: text.refusal(change.memory) for _, text in pairs})
+        _require_fit(len(fresh), change.free_places())
+        for section in dict.fromkeys(entry.section for entry in fresh if entry.section not in places):
+            assert section is not None
+            places[section] = project_actions.create(actor, section.name, memory_scope=section.memory_scope).pk
+        origin = Origin(source)
+        change.insert([(change.draft(text, places[e.section], origin, **e.fields), text) for e, text in pairs])
+        change.renew(repeated)
+    return Imported(added=len(fresh), skipped=len(entries) - len(fresh))
+
+
+def _known_places(actor: Actor, entries: list[Entry], project_id: UUID | None) -> Places:
+    """Where each of the file's sections goes: to the project with its id, else to one with its name."""
+    target = projects.resolve(actor, project_id)
+    places: Places = {None: target.pk if target else None}
+    sections = list(dict.fromkeys(entry.section for entry in entries if entry.section))
+    unclaimed = {str(project.pk): project for project in ([target] if target else projects.visible(actor))}
+    for section in sections:
+        if section.id in unclaimed:
+            places[section] = unclaimed.pop(section.id).pk
+    for section in sections:
+        namesake = next((key for key, project in unclaimed.items() if project.name == section.name), None)
+        if namesake and section not in places:
+            places[section] = unclaimed.pop(namesake).pk
+    if target and any(section not in places for section in sections):
+        raise Refusal("other_projects", "This file holds other projects' notes. Import it into the account instead.")
+    return places
+
+
+def _sort(entries: list[Entry], places: Places, index: NoteIndex, memory: Memory) -> tuple[list[Entry], list[UUID]]:
+    """The entries that are new, and the notes that the others repeat exactly."""
+    kept = {(wording.place, wording.text): wording.note.id for wording in index.wordings(scope.everything(memory))}
+    fresh: dict[tuple[Place | Section, str], Entry] = {}
+    repeated = []
+    for entry in entries:
+        place, text = places.get(entry.section, entry.section), tidy(entry.text)
+        if not isinstance(place, Section) and (place, text) in kept:
+            repeated.append(kept[place, text])
+        else:
+            fresh.setdefault((place, text), entry)
+    return list(fresh.values()), repeated
+
+
+def _require_passing(entries: list[Entry], refusals: dict[str, Refusal | None]) -> None:
+    failing = [{"line": e.line, **refusal.as_dict()} for e in entries if (refusal := refusals.get(tidy(e.text)))]
+    if failing:
+        count = "1 line was" if len(failing) == 1 else f"{len(failing):,} lines were"
+        raise Refusal(failing[0]["code"], f"Nothing was stored, because {count} refused.", lines=failing)
+
+
+def _require_fit(count: int, free: int) -> None:
+    if count > max(free, 0):
+        raise Refusal(
+            "limit_reached",
+            f"Nothing was stored: {count:,} notes are new, and the limit leaves room for {max(free, 0):,} at most.",
+            lines=[],
+        )

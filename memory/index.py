@@ -1,0 +1,187 @@
+"""One person's notes, opened and searchable in this process. The database cannot search what is sealed."""
+
+import threading
+from collections.abc import Collection, Iterable
+from uuid import UUID
+
+import numpy as np
+
+from memory import records
+from memory.models import Kind, Memory
+from memory.records import OpenNote, Wording
+from memory.scope import Place, View
+from memory.text import commands
+from memory.text.ranking import Mask, Query, Ranker, best
+from memory.text.words import is_unspaced, words
+
+FOREVER = np.iinfo(np.int64).max
+BYTES_A_ROW = 3000  # a vector, and the Python objects of a usual note
+CLOSE_MEANING = 0.4  # the cosine from which a search finds a note that has none of its words
+VERY_CLOSE_MEANING = 0.7
+
+# What a view selects by. A free row has `until` 0, so no view holds it.
+ROW = np.dtype(
+    [("since", "i8"), ("until", "i8"), ("written", "f8"), ("then", "i4"), ("now", "i4"), ("leads", "?")], align=True
+)
+
+
+class NoteIndex:
+    def __init__(self) -> None:
+        self._lock = threading.RLock()
+        self._revision = self._removals = 0
+        self._ranker = Ranker()
+        self._table = np.zeros(0, ROW)
+        self._wordings: dict[int, Wording] = {}  # by row
+        self._spelling: dict[int, str] = {}
+        self._row_of: dict[int, int] = {}  # by a wording's `since`
+        self._rows_of: dict[UUID, list[int]] = {}  # by note
+        self._by_text: dict[tuple[Place, str], set[int]] = {}
+        self._places: dict[Place, int] = {}
+
+    @property
+    def size(self) -> int:
+        return (len(self._table) + 1) * BYTES_A_ROW
+
+    def catch_up(self, memory: Memory) -> bool:
+        """Read what any process has changed since the last use. Returns whether there was anything."""
+        with self._lock:
+            if memory.revision <= self._revision:
+                return False
+            gone: set[UUID] = set()
+            if memory.removals != self._removals and self._wordings:
+                alive = set(memory.notes.values_list("sequence", flat=True))
+                gone = {w.note.id for w in self._wordings.values() if w.note.sequence not in alive}
+            changed = records.read_changed(memory, self._revision)
+            for note_id in gone | {wording.note.id for wording, _ in changed}:
+                self._discard(note_id)
+            self._ranker.reserve(len(changed))
+            if (more := len(self._ranker) - len(self._table)) > 0:
+                self._table = np.concatenate([self._table, np.zeros(more, ROW)])
+            for wording, vector in changed:
+                self._add(wording, self._ranker.add(wording.text, vector))
+            self._revision, self._removals = memory.revision, memory.removals
+            return True
+
+    def count(self, view: View) -> int:
+        with self._lock:
+            return int(np.count_nonzero(self._mask(view)))
+
+    def wordings(self, view: View) -> list[Wording]:
+        with self._lock:
+            return self._at(np.flatnonzero(self._mask(view)).tolist())
+
+    def note(self, view: View, note_id: UUID) -> OpenNote | None:
+        with self._lock:
+            return next((w.note for w in self._held(view, self._rows_of.get(note_id, []))), None)
+
+    def history(self, note_id: UUID) -> list[Wording]:
+        """Newest first."""
+        with self._lock:
+            return sorted(self._at(self._rows_of.get(note_id, [])), key=lambda wording: -wording.since)
+
+    def named(self, view: View, names: Iterable[int]) -> list[Wording]:
+        """Those of the wordings, named by their `since`, that the view still holds."""
+        with self._lock:
+            return self._held(view, [self._row_of[since] for since in names if since in self._row_of])
+
+    def repeated(self, view: View, place: Place, text: str) -> list[OpenNote]:
+        """The notes in this place that have exactly this text."""
+        with self._lock:
+            return [wording.note for wording in self._held(view, sorted(self._by_text.get((place, text), ())))]
+
+    def leading(self, view: View) -> list[Wording]:
+        """Pinned notes and then instructions, each oldest first."""
+        with self._lock:
+            found = self._at(np.flatnonzero(self._mask(view) & self._table["leads"]).tolist())
+        return sorted(found, key=lambda wording: (not wording.note.pinned, wording.note.sequence))
+
+    def ranked(self, view: View, query: Query, limit: int, without: Collection[Wording] = ()) -> list[Wording]:
+        return [wording for wording, _ in self.nearest(view, query, limit, without)]
+
+    def nearest(
+        self, view: View, query: Query, limit: int, without: Collection[Wording] = ()
+    ) -> list[tuple[Wording, float]]:
+        """The wordings that best fit the query, each with its cosine."""
+        if self.count(view) <= len(without):
+            return []
+        query.prepare()
+        with self._lock:
+            held = self._mask(view)
+            scores, cosines = self._ranker.scores(query, held)
+            held[[self._row_of[wording.since] for wording in without if wording.since in self._row_of]] = False
+            return [(self._wordings[row], float(cosines[row])) for row in best(scores, held, limit)]
+
+    def search(self, view: View, query: Query) -> list[OpenNote]:
+        """The notes that hold the query's words, or their beginnings, and then those close to it in meaning."""
+        query.prepare()
+        starts = [word if is_unspaced(word) else f" {word}" for word in words(query.text)]
+        with self._lock:
+            held = self._mask(view)
+            rows = np.flatnonzero(held).tolist()
+            for start in starts:
+                rows = [row for row in rows if start in self._spelling[row]]
+            if not starts:
+                rows = [row for row in rows if query.text in self._wordings[row].text]
+            scores, cosines = self._ranker.scores(query, held)
+            found = self._ranker.holding_all(query.terms)
+            found[rows] = True
+            scores += found
+            if starts and query.is_latin:
+                found |= cosines >= CLOSE_MEANING
+            return [wording.note for wording in self._at(best(scores, held & found))]
+
+    def described(self, view: View, query: Query, limit: int) -> list[OpenNote]:
+        """The notes that share the query's content words, or very closely its meaning."""
+        query.prepare()
+        content = commands.content_terms(query.text)
+        with self._lock:
+            held = self._mask(view)
+            overlaps, cosines = self._ranker.overlaps(content, held), self._ranker.cosines(query)
+            found = (overlaps > 0) | ((cosines >= VERY_CLOSE_MEANING) & (query.is_latin and bool(content)))
+            return [wording.note for wording in self._at(best(overlaps + cosines, held & found, limit))]
+
+    def _mask(self, view: View, rows: list[int] | None = None) -> Mask:
+        table = self._table if rows is None else self._table[rows]
+        if view.any_time:
+            held = table["until"] > 0
+        elif view.snapshot is None:
+            held = table["until"] == FOREVER
+        else:
+            held = (table["since"] <= view.snapshot) & (table["until"] > view.snapshot)
+        if view.cutoff:
+            held &= table["written"] >= view.cutoff.timestamp()
+        if view.places is not None:
+            # A wording must have been in scope when it was written, and its note must be in scope now.
+            in_scope = np.zeros(len(self._places) + 1, np.bool_)
+            in_scope[[self._places.get(place, -1) for place in view.places]] = True
+            held &= in_scope[table["then"]] & in_scope[table["now"]]
+        return held
+
+    def _held(self, view: View, rows: list[int]) -> list[Wording]:
+        return self._at(row for row, held in zip(rows, self._mask(view, rows).tolist(), strict=True) if held)
+
+    def _at(self, rows: Iterable[int]) -> list[Wording]:
+        return [self._wordings[row] for row in rows]
+
+    def _add(self, wording: Wording, row: int) -> None:
+        note = wording.note
+        then, now = (self._places.setdefault(place, len(self._places)) for place in (wording.place, note.project))
+        leads = note.pinned or note.kind == Kind.INSTRUCTION
+        self._table[row] = (wording.since, wording.until or FOREVER, note.written_at.timestamp(), then, now, leads)
+        self._wordings[row] = wording
+        self._spelling[row] = " " + " ".join(words(wording.text))
+        self._row_of[wording.since] = row
+        self._rows_of.setdefault(note.id, []).append(row)
+        self._by_text.setdefault((wording.place, wording.text), set()).add(row)
+
+    def _discard(self, note_id: UUID) -> None:
+        for row in self._rows_of.pop(note_id, []):
+            wording = self._wordings.pop(row)
+            self._ranker.discard(row, wording.text)
+            self._table["until"][row] = 0
+            del self._spelling[row]
+            if self._row_of.get(wording.since) == row:  # else a merge has given this wording to another note
+                del self._row_of[wording.since]
+            self._by_text[wording.place, wording.text].remove(row)
+            if not self._by_text[wording.place, wording.text]:
+                del self._by_text[wording.place, wording.text]

@@ -1,0 +1,138 @@
+"""The page itself, a project's block, and the list of notes in both."""
+
+import logging
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Any
+from uuid import UUID
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.actor import Actor
+from accounts.errors import STORAGE_FAILURES
+from accounts.pages.base import cleaned, page
+from memory import indexes, preferences, queries, scope
+from memory.models import Kind
+from memory.pages.forms import ACCOUNT, FilterForm, FirstNotesForm, ImportForm, NoteForm
+from memory.pages.switches import switches_context
+from memory.policy import Switches
+from memory.records import OpenNote
+from projects import queries as projects
+from projects.models import Project
+
+GROUP_SIZE = 20
+HEADINGS = {
+    Kind.INSTRUCTION: "Instructions",
+    Kind.FACT: "Facts",
+    Kind.PREFERENCE: "Preferences",
+    Kind.CONTEXT: "Context",
+    Kind.OTHER: "Other",
+}
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Row:
+    note: OpenNote
+    project: str
+    is_new: bool
+    contradicts: OpenNote | None
+
+
+@dataclass(frozen=True)
+class Group:
+    kind: str
+    heading: str
+    count: int
+    rows: list[Row]
+    room: int  # how many rows it may show
+
+
+@page("GET", for_guests="memory/guest.html")
+def memory_page(request: HttpRequest, actor: Actor) -> HttpResponse:
+    try:
+        switches = Switches.of(actor)
+        context = _panel(actor, switches, None) | switches_context(actor, switches)
+    except STORAGE_FAILURES:
+        return _unreadable(request, "memory/page.html")
+    preferences.note_visit(actor)
+    return render(request, "memory/page.html", context)
+
+
+@page("GET")
+def project_block(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
+    project = projects.get(actor, id)
+    try:
+        return render(request, "memory/project_block.html", _panel(actor, Switches.of(actor), project))
+    except STORAGE_FAILURES:
+        return _unreadable(request, "memory/unreadable.html")
+
+
+@page("POST")  # so that a search's words are in no URL
+def note_list(request: HttpRequest, actor: Actor) -> HttpResponse:
+    wanted = cleaned(FilterForm(request.POST))
+    try:
+        return render(request, "memory/list.html", _listing(actor, Switches.of(actor), projects.by_name(actor), wanted))
+    except STORAGE_FAILURES:
+        return _unreadable(request, "memory/unreadable.html")
+
+
+def _unreadable(request: HttpRequest, template: str) -> HttpResponse:
+    log.exception("Memory could not be loaded for its page.")
+    return render(request, template, {"unreadable": True})
+
+
+def _panel(actor: Actor, switches: Switches, project: Project | None) -> dict[str, Any]:
+    everyone = projects.by_name(actor)
+    place = {"project": project.pk if project else None}
+    wanted = {"place": str(project.pk), "in_project": True} if project else {}
+    since = switches.memory.visited_at.timestamp()
+    return _listing(actor, switches, everyone, wanted | {"since": since}) | {
+        "project": project,
+        "projects": everyone,
+        "since": since,
+        "kinds": HEADINGS,
+        "add_form": NoteForm(projects=everyone, initial=place, auto_id="add-%s"),
+        "first_form": FirstNotesForm(),
+        "import_form": ImportForm(initial=place, auto_id="import-%s"),
+        "import_limit": settings.IMPORT_LIMIT,
+    }
+
+
+def _listing(actor: Actor, switches: Switches, everyone: list[Project], wanted: dict[str, Any]) -> dict[str, Any]:
+    memory, words, place = switches.memory, wanted.get("q", ""), wanted.get("place")
+    index, view = indexes.of(memory), scope.everything(memory)
+    names = {project.pk: project.name for project in everyone}
+    notes = queries.listing(actor, memory, words)
+    if place:
+        places = {None} if place == ACCOUNT else {pk for pk in names if str(pk) == place}
+        notes = [note for note in notes if note.project in places]
+    by_kind = defaultdict(list)
+    for note in notes if words else [n for n in notes if n.pinned] + [n for n in notes if not n.pinned]:
+        by_kind[note.kind].append(note)
+
+    def is_new(note: OpenNote) -> bool:
+        return note.learned and note.updated_at.timestamp() > (wanted.get("since") or 0)
+
+    def row(note: OpenNote) -> Row:
+        other = index.note(view, note.contradicts) if note.contradicts else None
+        return Row(note, names.get(note.project, "") if note.project else "", is_new(note), other)
+
+    groups = []
+    # A search shows the group of its best match first.
+    for kind in map(Kind, by_kind) if words else HEADINGS:
+        if by_kind.get(kind) and wanted.get("kind", "") in ("", kind):
+            room = (wanted.get(kind) or GROUP_SIZE) + (2 * GROUP_SIZE if wanted.get("more") == kind else 0)
+            rows = [row(note) for note in queries.with_uses(memory, by_kind[kind][:room])]
+            groups.append(Group(kind, HEADINGS[kind], len(by_kind[kind]), rows, room))
+    return {
+        "groups": groups,
+        "words": words,
+        "filtered": bool(wanted.get("kind") or (place and not wanted.get("in_project"))),
+        "in_project": wanted.get("in_project"),
+        "used": index.count(view),
+        "limit": switches.note_limit(actor),
+        "dropped": memory.dropped,
+    }

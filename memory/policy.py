@@ -1,0 +1,104 @@
+"""Decides, for every door, whether notes may be read or written. The strictest switch wins."""
+
+from dataclasses import dataclass
+from enum import Enum, StrEnum, auto
+from typing import Protocol
+
+from accounts.actor import Actor
+from accounts.errors import Refusal
+from accounts.models import Installation
+from memory.models import Memory, OutsideModels
+from memory.text.packing import SMALLEST_WINDOW
+
+
+class Use(Enum):
+    EDIT = auto()  # change, move, restore or delete notes that are there
+    IMPORT = auto()
+    SAVE = auto()  # store a new note, or look notes up for the person in a chat
+    SEND = auto()  # let anything from memory reach a model
+
+
+class Reason(StrEnum):
+    OWNER_OFF = "owner_off"
+    PERSON_OFF = "person_off"
+    CHAT_OFF = "chat_off"
+    TEMPORARY = "temporary"
+    OUTSIDE_BLOCKED = "outside_blocked"
+    OUTSIDE_NEVER = "outside_never"
+    OUTSIDE_ASK = "outside_ask"
+    SMALL_WINDOW = "small_window"
+    UNAVAILABLE = "unavailable"
+
+
+EXPLANATIONS = {
+    Reason.OWNER_OFF: "The owner has switched memory off for everyone.",
+    Reason.PERSON_OFF: "Use memory is off.",
+    Reason.CHAT_OFF: "Memory is off in this chat.",
+    Reason.TEMPORARY: "A temporary chat has no memory.",
+    Reason.OUTSIDE_BLOCKED: "This model runs outside, and the owner keeps notes from such models.",
+    Reason.OUTSIDE_NEVER: "This model runs outside, and you chose never to send notes to such models.",
+    Reason.OUTSIDE_ASK: "This model runs outside, and you have not allowed notes for this chat.",
+    Reason.SMALL_WINDOW: "This model's context window is too small for notes.",
+    Reason.UNAVAILABLE: "Memory could not be loaded.",
+}
+
+
+@dataclass(frozen=True)
+class Model:
+    name: str
+    window: int = SMALLEST_WINDOW
+    local: bool = False
+    connected: bool = False  # the location is the owner's word, not the caller's
+
+
+class ChatSwitches(Protocol):
+    @property
+    def memory_enabled(self) -> bool: ...
+    @property
+    def temporary(self) -> bool: ...
+    @property
+    def send_outside(self) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Switches:
+    installation: Installation
+    memory: Memory
+
+    @classmethod
+    def of(cls, actor: Actor) -> "Switches":
+        return cls(Installation.current(), Memory.objects.get(pk=actor.person.pk))
+
+    def blocked(self, use: Use, chat: ChatSwitches | None = None, model: Model | None = None) -> Reason | None:
+        """The first reason against this use, or None. Sending to no named model counts as sending outside."""
+        if use is Use.EDIT:
+            return None
+        if not self.installation.memory_enabled:
+            return Reason.OWNER_OFF
+        if use is Use.IMPORT:
+            return None
+        if not self.memory.use_memory:
+            return Reason.PERSON_OFF
+        if chat and not chat.memory_enabled:
+            return Reason.CHAT_OFF
+        if chat and chat.temporary:
+            return Reason.TEMPORARY
+        if use is Use.SAVE:
+            return None
+        model = model or Model("")
+        if not self.installation.allow_outside_models and not (model.local and model.connected):
+            return Reason.OUTSIDE_BLOCKED
+        if not model.local and self.memory.outside_models == OutsideModels.NEVER:
+            return Reason.OUTSIDE_NEVER
+        if not model.local and self.memory.outside_models == OutsideModels.ASK and not (chat and chat.send_outside):
+            return Reason.OUTSIDE_ASK
+        if model.window < SMALLEST_WINDOW:
+            return Reason.SMALL_WINDOW
+        return None
+
+    def require(self, use: Use, chat: ChatSwitches | None = None) -> None:
+        if reason := self.blocked(use, chat):
+            raise Refusal("memory_off", EXPLANATIONS[reason])
+
+    def note_limit(self, actor: Actor) -> int:
+        return actor.person.plan.note_limit or self.installation.note_limit

@@ -1,0 +1,115 @@
+"""Notes and wordings in the clear, and how they are sealed into rows and opened again."""
+
+from dataclasses import dataclass, fields
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.checks import Checked
+from memory.models import Memory, Note, NoteVersion
+from memory.scope import Place
+
+VECTOR_TYPE = "<f2"
+
+
+@dataclass(slots=True)
+class OpenNote:
+    """A note as the API and the pages show it."""
+
+    text: str
+    app: str
+    id: UUID
+    kind: str
+    pinned: bool
+    project: Place
+    source: str
+    chat: UUID | None
+    message: UUID | None
+    edited: bool
+    confidence: float | None
+    uses: int
+    contradicts: UUID | None
+    created_at: datetime
+    updated_at: datetime
+    # A leading underscore keeps a field out of JSON.
+    _written_at: datetime
+    _sequence: int
+    _revision: int
+
+    @property
+    def written_at(self) -> datetime:
+        return self._written_at
+
+    @property
+    def sequence(self) -> int:
+        return self._sequence
+
+    @property
+    def revision(self) -> int:
+        return self._revision
+
+    @property
+    def learned(self) -> bool:
+        return self.confidence is not None
+
+
+@dataclass(slots=True)
+class Wording:
+    note: OpenNote
+    text: str
+    since: int
+    until: int | None
+    place: Place
+    tokens: int
+    kept_anyway: bool
+    created_at: datetime
+
+
+_COLUMNS = {"chat": "chat_id", "message": "message_id"}
+_OF_NOTE = [f"note__{_COLUMNS.get(field.name, field.name.lstrip('_'))}" for field in fields(OpenNote)[2:]]
+_OF_WORDING = [field.name for field in fields(Wording)[2:]]
+
+
+def read_changed(memory: Memory, after_revision: int) -> list[tuple[Wording, NDArray]]:
+    """Every wording, with its vector, of each note that has changed. One query, so each note comes whole."""
+    rows = NoteVersion.objects.filter(note__memory=memory, note__revision__gt=after_revision).values_list(
+        "sealed_text", "sealed_vector", "note__sealed_app", *_OF_WORDING, *_OF_NOTE
+    )
+    notes: dict[UUID, OpenNote] = {}
+    found = []
+    values: list[Any]
+    for sealed_text, sealed_vector, sealed_app, *values in rows:
+        of_wording, of_note = values[: len(_OF_WORDING)], values[len(_OF_WORDING) :]
+        note = notes.get(of_note[0])
+        if note is None:
+            app = memory.cipher.open(sealed_app, "app").decode() if sealed_app else ""
+            note = notes[of_note[0]] = OpenNote("", app, *of_note)
+        wording = Wording(note, open_text(memory, sealed_text), *of_wording)
+        if wording.until is None:
+            note.text = wording.text
+        found.append((wording, np.frombuffer(memory.cipher.open(sealed_vector, "vector"), VECTOR_TYPE)))
+    return found
+
+
+def open_text(memory: Memory, sealed: bytes | memoryview) -> str:
+    return memory.cipher.open(sealed, "note").decode()
+
+
+def seal_app(memory: Memory, app: str) -> bytes:
+    return memory.cipher.seal(app.encode(), "app") if app else b""
+
+
+def new_version(memory: Memory, note: Note, checked: Checked) -> NoteVersion:
+    return NoteVersion(
+        note=note,
+        since=note.revision,
+        place=note.project_id,
+        sealed_text=memory.cipher.seal(checked.text.encode(), "note"),
+        sealed_vector=memory.cipher.seal(checked.query.vector.astype(VECTOR_TYPE).tobytes(), "vector"),
+        tokens=checked.tokens,
+        kept_anyway=checked.kept_anyway,
+        created_at=note.updated_at,
+    )

@@ -1,0 +1,50 @@
+"""Which notes a reader may see."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from accounts.actor import Actor
+from memory.models import Memory, Note
+from projects.models import Project
+
+Place = UUID | None  # a project's id, or None for the account
+
+
+@dataclass(frozen=True)
+class View:
+    places: tuple[Place, ...] | None  # None for every place
+    cutoff: datetime | None
+    snapshot: int | None = None  # the wordings at this revision; None for the present ones
+    any_time: bool = False  # the wordings of every revision
+
+
+def for_reading(memory: Memory, project: Project | None, snapshot: int | None = None) -> View:
+    """What a chat or a recall reads, outside projects or in one."""
+    if project is None:
+        return View((None,), memory.cutoff, snapshot)
+    alone = project.memory_scope == Project.MemoryScope.PROJECT
+    return View((project.pk,) if alone else (project.pk, None), memory.cutoff, snapshot)
+
+
+def for_managing(memory: Memory, actor: Actor) -> View:
+    """What the actor may list, change and delete."""
+    return View((actor.project_id,) if actor.project_id else None, memory.cutoff)
+
+
+def rows(actor: Actor, memory: Memory) -> QuerySet[Note]:
+    """The same as rows. An expired note is left out whether or not it has been deleted yet."""
+    rows = memory.notes.all()
+    if memory.cutoff:
+        rows = rows.filter(written_at__gte=memory.cutoff)
+    return rows.filter(project=actor.project_id) if actor.project_id else rows
+
+
+def only(memory: Memory, place: Place) -> View:
+    return View((place,), memory.cutoff)
+
+
+def everything(memory: Memory) -> View:
+    return View(None, memory.cutoff)

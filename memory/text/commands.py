@@ -1,0 +1,50 @@
+"""Reads "Remember that" and "Forget" at the start of a message."""
+
+import re
+
+import sentencex
+
+from memory.text.words import stem, terms
+
+LOOK_AHEAD = 2000  # far past the longest note
+
+_START = r"[\s\ufeff\u200b]*(?:(?:please|pls)\b[\s,:]*)?"
+_PLEASE = r"(?:[\s,:]*(?:please|pls)\b)?"
+_REMEMBER = re.compile(
+    rf"{_START}remember{_PLEASE}(?:[\s,:：]+that(?![\w'’-])|\s*[:：])(?:[\s,]*please\s*[,:])?[\s,:：]*", re.IGNORECASE
+)
+_FORGET = re.compile(rf"{_START}forget(?![\w'’-]){_PLEASE}[\s,:：]*", re.IGNORECASE)
+_CLOSING_PLEASE = re.compile(r",? please([.!]*)$", re.IGNORECASE)
+_QUESTION = re.compile(r"[?？؟]\W*$")
+_NO_OBJECT = re.compile(r"(?:about )?(?:it|that|this)\s*(?:[,.;!?–—-]|$|(?:and|then)\b)", re.IGNORECASE)
+
+# Words that point at a note without saying which, and verbs that half of all notes hold.
+_POINTING = "say said tell told mention note memory remember know everything anything thing stuff earlier last ever"
+_COMMON = "like love prefer use want need live work call name"
+POINTING, COMMON = ({stem(word) for word in text.split()} for text in (_POINTING, _COMMON))
+
+
+def to_remember(message: str) -> str | None:
+    """What the message asks to have saved: the rest of its first sentence, unless that is a question."""
+    sentence = _rest_of_sentence(_REMEMBER, message)
+    if not any(map(str.isalnum, sentence)) or _QUESTION.search(sentence):
+        return None
+    return _CLOSING_PLEASE.sub(r"\1", sentence)
+
+
+def to_forget(message: str) -> str | None:
+    """The words that describe what the message asks to have forgotten."""
+    sentence = _rest_of_sentence(_FORGET, message)
+    return sentence if sentence and not _NO_OBJECT.match(sentence) else None
+
+
+def content_terms(description: str) -> list[str]:
+    """The terms by which a description picks out notes."""
+    found = set(terms(description)) - POINTING
+    return sorted(found - COMMON or found)
+
+
+def _rest_of_sentence(command: re.Pattern, message: str) -> str:
+    opening = command.match(message[:200])
+    lines = message[opening.end() : opening.end() + LOOK_AHEAD].splitlines() if opening else []
+    return next(iter(sentencex.segment("en", lines[0])), "").strip() if lines else ""

@@ -1,0 +1,82 @@
+"""Undo. The rows that a change replaced travel in a sealed token that only the client holds."""
+
+import base64
+import time
+from typing import Any
+from uuid import UUID
+
+import orjson
+from django.core import serializers
+
+from accounts.actor import Actor
+from accounts.errors import Refusal, Unreadable
+from memory import records, scope
+from memory.change import Change, changing
+from memory.checks import Checked
+from memory.models import Note, NoteVersion
+from memory.policy import Use
+from memory.records import OpenNote
+
+SECONDS = 30
+
+
+def token(change: Change) -> str:
+    content = {
+        "until": time.time() + SECONDS,
+        "before": change.before,
+        "after": list(change.after.items()),
+        "dropped": change.dropped,
+        "tie": str(change.actor.project_id),
+    }
+    return base64.urlsafe_b64encode(change.memory.cipher.seal(orjson.dumps(content), _purpose(change))).decode()
+
+
+def undo(actor: Actor, token: str) -> list[OpenNote]:
+    """Put the notes back as they were. Returns those that are there again."""
+    with changing(actor) as change:
+        change.switches.require(Use.EDIT)
+        content = _open(change, token)
+        after = {UUID(note_id): revision for note_id, revision in content["after"]}
+        standing = {note.pk: note for note in change.memory.notes.filter(pk__in=after)}
+        if after != {note_id: standing[note_id].revision if note_id in standing else None for note_id in after}:
+            raise Refusal("undo_void", "The note has changed since, so this can no longer be undone.")
+        rows = [stored.object for stored in serializers.deserialize("python", content["before"])]
+        versions = [row for row in rows if isinstance(row, NoteVersion)]
+        present = {version.note_id: version for version in versions if version.until is None}
+        notes = [row for row in rows if isinstance(row, Note) and _may_return(change, present[row.pk], after)]
+        for note in standing.values():
+            change.remove(note)
+        if len(notes) > len(standing):
+            change.make_room()
+        for note in notes:
+            change.stamp(note)
+        Note.objects.bulk_create(notes)
+        NoteVersion.objects.bulk_create([v for v in versions if any(v.note_id == note.pk for note in notes)])
+        change.memory.dropped = max(0, change.memory.dropped - content["dropped"])
+    return [change.result(note.pk) for note in notes]
+
+
+def _may_return(change: Change, version: NoteVersion, touched: dict[UUID, Any]) -> bool:
+    """Refuses a text that may no longer be stored. False for one that has been saved again in the meantime."""
+    text = records.open_text(change.memory, version.sealed_text)
+    repeats = {note.id for note in change.index.repeated(scope.everything(change.memory), version.place, text)}
+    if version.note_id in repeats:
+        return True
+    Checked(text, version.kept_anyway).require(change.memory)
+    return repeats <= touched.keys()
+
+
+def _open(change: Change, token: str) -> dict[str, Any]:
+    try:
+        content = orjson.loads(change.memory.cipher.open(base64.urlsafe_b64decode(token), _purpose(change)))
+    except (Unreadable, ValueError):
+        raise Refusal("undo_void", "This cannot be undone: the token is not yours, or memory was erased.") from None
+    if content["tie"] != str(change.actor.project_id):
+        change.actor.require_whole_account()
+    if content["until"] < time.time():
+        raise Refusal("undo_expired", f"Undo works for {SECONDS} seconds, and they have passed.")
+    return content
+
+
+def _purpose(change: Change) -> str:
+    return f"undo {change.memory.erasures}"

@@ -1,0 +1,52 @@
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from accounts.actor import Actor
+from accounts.errors import NotFound
+from projects.models import Project
+
+# The apps above this one say how to count what they keep in a project.
+COUNTERS: dict[str, Callable[[Actor, Project], int]] = {}
+
+
+def visible(actor: Actor) -> QuerySet[Project]:
+    projects = actor.person.projects.all()
+    return projects.filter(pk=actor.project_id) if actor.project_id else projects
+
+
+def by_name(actor: Actor) -> list[Project]:
+    return sorted(visible(actor), key=lambda project: project.name.casefold())
+
+
+def get(actor: Actor, project_id: UUID) -> Project:
+    project = visible(actor).filter(pk=project_id).first()
+    if project is None:
+        raise NotFound("project")
+    return project
+
+
+def resolve(actor: Actor, project_id: UUID | None) -> Project | None:
+    """The project that a call is about: the one it names, else the one its token is tied to, else none."""
+    project_id = project_id or actor.project_id
+    return get(actor, project_id) if project_id else None
+
+
+def counts(actor: Actor, project: Project) -> dict[str, int]:
+    return {name: count(actor, project) for name, count in COUNTERS.items()}
+
+
+def describe(project: Project) -> dict[str, Any]:
+    return {
+        "id": project.pk,
+        "name": project.name,
+        "instructions": project.instructions,
+        "memory_scope": project.memory_scope,
+        "created_at": project.created_at,
+    }
+
+
+def export(actor: Actor) -> list[dict[str, Any]]:
+    return [describe(project) for project in by_name(actor)]
