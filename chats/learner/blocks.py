@@ -53,7 +53,8 @@ def with_quotes_masked(text: str) -> str:
 
 
 def _without_enclosed(text: str) -> str:
-    kept, at = [], 0
+    kept: list[str] = []
+    at = 0
     for _ in range(_MOST_BLOCKS):
         opening = _OPENING.search(text, at)
         if not opening:
