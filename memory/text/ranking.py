@@ -4,6 +4,7 @@ import math
 import re
 from array import array
 from collections import defaultdict
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +12,10 @@ from numpy.typing import NDArray
 
 from memory.text import embedder
 from memory.text.embedder import Vector
+from memory.text.follow_ups import is_follow_up
 from memory.text.words import terms
+
+__all__ = ["Mask", "Query", "Ranker", "best", "is_follow_up"]
 
 Mask = NDArray[np.bool_]
 
@@ -25,14 +29,17 @@ _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]")
 class Query:
     """A text to rank by. It is embedded only if that turns out to be needed."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, embed: Callable[[str], Vector] = embedder.embed, previous: str = "") -> None:
+        if previous and is_follow_up(text):
+            text = f"{previous} {text}"
+        self._embed = embed
         self.text = text if len(text) <= 2 * ENDS else f"{text[:ENDS]} {text[-ENDS:]}"
         self._vector: Vector | None = None
 
     def prepare(self) -> Vector:
         """Embed it now, before a lock is taken. (On Python 3.11 a cached property would embed one text at a time.)"""
         if self._vector is None:
-            self._vector = embedder.embed(self.text)
+            self._vector = self._embed(self.text)
         return self._vector
 
     @property
@@ -51,8 +58,9 @@ class Query:
 class Ranker:
     """Texts in numbered rows. The row of a discarded text is used again."""
 
-    def __init__(self) -> None:
-        self._vectors = np.zeros((0, embedder.DIMENSIONS), np.float32)
+    def __init__(self, builtin: bool = True) -> None:
+        self._builtin = builtin
+        self._vectors = np.zeros((0, 0), np.float32)
         self._lengths = np.zeros(0, np.float32)
         self._rows_of: defaultdict[str, array] = defaultdict(lambda: array("q"))
         self._free: list[int] = []
@@ -65,12 +73,14 @@ class Ranker:
         if count > len(self._free):
             size = len(self)
             more = count + size // 8 + 8
-            self._vectors = np.concatenate([self._vectors, np.zeros((more, embedder.DIMENSIONS), np.float32)])
+            self._vectors = np.concatenate([self._vectors, np.zeros((more, self._vectors.shape[1]), np.float32)])
             self._lengths = np.concatenate([self._lengths, np.zeros(more, np.float32)])
             self._free[:0] = reversed(range(size, size + more))
 
-    def add(self, text: str, vector: NDArray) -> int:
+    def add(self, text: str, vector: NDArray, cues: str = "") -> int:
         self.reserve(1)
+        if not self._vectors.shape[1]:
+            self._vectors = np.zeros((len(self), len(vector)), np.float32)
         row = self._free.pop()
         found = terms(text)
         self._vectors[row], self._lengths[row] = vector, len(found)
@@ -78,7 +88,7 @@ class Ranker:
             self._rows_of[term].append(row)
         return row
 
-    def discard(self, row: int, text: str) -> None:
+    def discard(self, row: int, text: str, cues: str = "") -> None:
         self._vectors[row] = self._lengths[row] = 0
         for term in set(terms(text)):
             self._rows_of[term].remove(row)
@@ -87,7 +97,7 @@ class Ranker:
         self._free.append(row)
 
     def cosines(self, query: Query) -> Vector:
-        return self._vectors @ query.vector
+        return self._vectors @ query.vector if self._vectors.size else np.zeros(len(self), np.float32)
 
     def overlaps(self, query_terms: list[str], among: Mask) -> Vector:
         """BM25 as a share of the query's weight. A short text counts each term once."""
@@ -116,6 +126,10 @@ class Ranker:
         cosines = self.cosines(query)
         weight = WORD_WEIGHT if query.is_latin else WORD_WEIGHT_IN_OTHER_SCRIPTS
         return cosines + weight * self.overlaps(query.terms, among), cosines
+
+    def relevance(self, query: Query, among: Mask) -> Vector:
+        """The score by which notes are chosen for a model."""
+        return self.scores(query, among)[0]
 
 
 def best(scores: Vector, among: Mask, limit: int | None = None) -> list[int]:
