@@ -7,6 +7,7 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from markdown_it.common.utils import unescapeAll
+from markdown_it.token import Token
 
 from memory.text import lines
 from memory.text.tidy import tidy
@@ -16,7 +17,9 @@ ACCOUNT_HEADING = "Account"
 PROJECT_HEADING = "Project: "
 
 _BLOCKS = MarkdownIt("commonmark").disable(["inline", "reference"])
-_SPECIAL = re.compile(r"[\\`*_\[\]<>&#|~]|^[-+=]|(?<=\d)[.)](?= |$)")
+_SPECIAL = re.compile(r"[\\`*\[\]<|~]|(?<![^\W_])_|_(?![^\W_])|&(?=#?\w+;)|(?<!\S)#|^[-+=>]")
+_LEADING_NUMBER = re.compile(r"^(\d+)(?=[.)](?: |$))")
+_NESTING = re.compile(r"^(?:[ \t>]|[-*+][ \t]|\d{1,9}[.)][ \t])++")
 _ABOUT_PROJECT = re.compile(r"<!-- project (\S+), memory scope (account|project) -->")
 _TICK_BOX = re.compile(r"^\[[ xX]\] ")
 
@@ -36,6 +39,8 @@ class Entry:
     text: str
     section: Section | None = None
     fields: dict[str, Any] = field(default_factory=dict)  # kind, pin and dates, where the layout keeps them
+    split: bool = False  # one of several notes that a long entry was cut into
+    doubtful: str = ""  # why the person may not want it
 
 
 def read_plain(text: str) -> list[Entry]:
@@ -48,8 +53,7 @@ def is_markdown_export(text: str) -> bool:
 
 def read_markdown(text: str) -> list[Entry]:
     """List items, even wrapped ones, and other lines of text. An export's headings say whose project they are."""
-    source = lines.split(text)
-    tokens = _BLOCKS.parse("\n".join(source))
+    source, tokens = blocks(text)
     has_sections = is_markdown_export(text)
     entries: list[Entry] = []
     section = None
@@ -81,10 +85,25 @@ def write_markdown(notes: dict[Section | None, list[str]]) -> str:
         if section is None:
             parts.append(f"## {ACCOUNT_HEADING}")
         else:
-            parts.append(f"## {PROJECT_HEADING}{_escape(section.name)}")
+            parts.append(f"## {PROJECT_HEADING}{escape(section.name)}")
             parts.append(f"<!-- project {section.id}, memory scope {section.memory_scope} -->")
-        parts.append("\n".join(f"- {_escape(text)}" for text in texts))
+        parts.append("\n".join(f"- {escape(text)}" for text in texts))
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def blocks(text: str) -> tuple[list[str], list[Token]]:
+    """The lines, and the Markdown blocks that they form."""
+    source = lines.split(text)
+    tokens = _BLOCKS.parse("\n".join(source))
+    if any(token.level >= _BLOCKS.options["maxNesting"] - 1 for token in tokens):  # the parser drops what is deeper
+        source = [_NESTING.sub("- ", line) for line in source]
+        tokens = _BLOCKS.parse("\n".join(source))
+    return source, tokens
+
+
+def escape(text: str) -> str:
+    """The text as Markdown that shows it letter for letter."""
+    return _LEADING_NUMBER.sub(r"\1\\", _SPECIAL.sub(r"\\\g<0>", text))
 
 
 def _paragraph(content: str, source: list[str], first: int, in_item: bool) -> Iterator[tuple[int, str]]:
@@ -98,7 +117,3 @@ def _paragraph(content: str, source: list[str], first: int, in_item: bool) -> It
         yield first + 1, _TICK_BOX.sub("", " ".join(parts[:wrapped]))
     for number, note in lines.read("\n".join(parts[wrapped:])):
         yield first + wrapped + number, note
-
-
-def _escape(text: str) -> str:
-    return _SPECIAL.sub(r"\\\g<0>", text)

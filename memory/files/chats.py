@@ -1,0 +1,43 @@
+"""The conversations in a data export from ChatGPT or Claude, one at a time."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import IO, Any
+
+from accounts.errors import Refusal
+from memory.files import json_records
+from memory.files.decoding import measure
+from memory.files.zips import Zip, is_zip
+from memory.text import assistants, conversations
+from memory.text.conversations import Conversation
+
+CHAT_FILES = r"conversations(?:-\d+)?\.json"
+JSON_FILES = r"[^/]*\.json"
+SUPPORTED = "Chats can be read from a data export of ChatGPT or Claude: the zip, or its conversations.json."
+
+
+def read_conversations(file: IO[bytes]) -> Iterator[Conversation]:
+    """Damage late in a file is refused when it is reached, after the conversations before it."""
+    size = measure(file)
+    if is_zip(file):
+        archive = Zip(file, size)
+        sources = (archive.records(path) for path in archive.paths(CHAT_FILES) or archive.paths(JSON_FILES))
+        unknown = archive.unknown(SUPPORTED)
+    else:
+        sources = (records for records in [json_records.of_file(file, size)])
+        unknown = Refusal("unknown_layout", f"This file holds no conversations. {SUPPORTED}")
+    recognised = False
+    for source in sources:
+        if (records := _if_conversations(source)) is not None:
+            recognised = True
+            yield from filter(None, map(conversations.read, records))
+    if not recognised:
+        raise unknown
+
+
+def _if_conversations(source: Iterator[Any]) -> Iterator[Any] | None:
+    """The first record tells what a file is. An empty array is the export of someone with no chats."""
+    records = assistants.unwrapped(source)
+    for first in records:
+        return chain([first], records) if conversations.is_chatgpt(first) or conversations.is_claude(first) else None
+    return records

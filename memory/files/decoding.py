@@ -1,0 +1,54 @@
+"""Bytes to text, and how much of either a file may hold."""
+
+import io
+from collections.abc import Iterable
+from typing import IO
+
+from charset_normalizer import from_bytes
+
+from accounts.errors import Refusal
+from memory.text import lines
+
+MB = 1024 * 1024
+MAX_UPLOAD_BYTES = 1024 * MB
+MAX_TEXT_BYTES = 16 * MB  # of anything that is held whole: a text file, a zip's text files, the memories in JSON
+MAX_FILE_LINES = 50_000
+# What Notepad and Word write: Unicode, or the Windows code page of the languages that the checks know.
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gbk"]
+
+
+def decode(content: bytes) -> str:
+    require_text_size(len(content))
+    decoded = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    text = str(decoded)
+    if decoded is None or "\x00" in text or content.startswith((b"{\\rtf", b"%PDF")):
+        raise not_text()
+    return text
+
+
+def not_text() -> Refusal:
+    return Refusal("not_text", "This is not a text file. Save it as plain text (UTF-8), Markdown or JSON.")
+
+
+def measure(file: IO[bytes]) -> int:
+    """The size of an upload, which is left at its start."""
+    file.seek(0, io.SEEK_END)
+    size = file.tell()
+    file.seek(0)
+    if size > MAX_UPLOAD_BYTES:
+        raise Refusal("too_large", f"A file can be {MAX_UPLOAD_BYTES // MB:,} MB at most.")
+    return size
+
+
+def require_text_size(size: int) -> None:
+    if size > MAX_TEXT_BYTES:
+        raise Refusal("too_large", f"A file can hold {MAX_TEXT_BYTES // MB} MB of notes at most.")
+
+
+def require_few_lines(texts: Iterable[str]) -> None:
+    require_few(sum(map(lines.count, texts)))
+
+
+def require_few(count: int) -> None:
+    if count > MAX_FILE_LINES:
+        raise Refusal("too_many_lines", f"A file can have {MAX_FILE_LINES:,} lines or notes at most.")

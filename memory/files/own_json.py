@@ -1,0 +1,61 @@
+"""The JSON export, read back."""
+
+from typing import Any
+
+from django.utils import timezone
+from rest_framework import serializers
+
+from accounts.api.errors import faults
+from accounts.api.fields import Choice, Flag, Moment, Text
+from accounts.errors import Refusal
+from memory.files.decoding import MAX_FILE_LINES
+from memory.models import Kind
+from memory.text.layouts import Entry, Section
+from projects.models import Project
+
+JSON_FORMAT = "remembrancer"
+JSON_VERSION = 1
+
+
+class ExportedNote(serializers.Serializer):
+    text = Text(allow_blank=True)
+    project = Text(required=False, allow_null=True)
+    kind = Choice(Kind.values, required=False)
+    pinned = Flag(required=False)
+    edited = Flag(required=False)
+    created_at = Moment(required=False)
+    updated_at = Moment(required=False)
+
+
+class ExportedProject(serializers.Serializer):
+    id = Text()
+    name = Text()
+    memory_scope = Choice(Project.MemoryScope.values, required=False)
+
+
+class Export(serializers.Serializer):
+    projects = serializers.ListField(child=ExportedProject(), max_length=MAX_FILE_LINES, default=list)
+    notes = serializers.ListField(child=ExportedNote(), max_length=MAX_FILE_LINES)
+
+
+def is_export(data: Any) -> bool:
+    return isinstance(data, dict) and data.get("format") == JSON_FORMAT
+
+
+def read(data: dict[str, Any]) -> list[Entry]:
+    """An entry's line is its number among the file's notes."""
+    if data.get("version") != JSON_VERSION:
+        raise Refusal("unknown_layout", "This export is from a newer Remembrancer. Upgrade this one first.")
+    try:
+        export = Export().run_validation(data)
+    except serializers.ValidationError as error:
+        raise Refusal("invalid", f"This export is damaged. {faults(error)}") from None
+    sections = {project["id"]: Section(**project) for project in export["projects"]}
+    entries = []
+    for number, note in enumerate(export["notes"], 1):
+        text, project = note.pop("text"), note.pop("project", None)
+        if project and project not in sections:
+            raise Refusal("invalid", f"This export is damaged. Note {number} is in a project that it does not list.")
+        note |= {name: min(note[name], timezone.now()) for name in ("created_at", "updated_at") if name in note}
+        entries.append(Entry(number, text, sections.get(project), note))
+    return entries
