@@ -1,19 +1,14 @@
-"""One person's past chats, ready to search. It holds no text."""
+"""One person's past chats, ready to search. It holds no text, and is not safe to share between threads."""
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
-import numpy as np
-
-from chats.history.text import blobs
-from chats.history.text.columns import Column
-from chats.history.text.postings import Postings
-from chats.history.text.terms import hashed_terms
-from chats.history.text.vectors import Vectors
+from chats.history.text.question import read
+from chats.history.text.scoring import Search
+from chats.history.text.tables import Row, Tables
 from memory.text.embedder import Vector
-from memory.text.ranking import best
 
 
 @dataclass(frozen=True)
@@ -21,38 +16,28 @@ class Hit:
     message: int
     chat: UUID
     passage: int
-    score: float
+    score: float  # comparable only within one search
 
 
 class HistoryIndex:
     def __init__(self) -> None:
-        self._rows: list[tuple[int, UUID, int]] = []
-        self._flags = Column(np.uint8)
-        self._postings = Postings()
-        self._vectors: Vectors | None = None
-        self.chats: set[UUID] = set()
+        self._tables = Tables()
+
+    @property
+    def chats(self) -> set[UUID]:
+        return set(self._tables.chat_rows)
 
     @property
     def size(self) -> int:
-        return self._postings.size + (self._vectors.size if self._vectors else 0)
+        """In bytes."""
+        return self._tables.size
 
-    def add(self, rows: Iterable[tuple[int, UUID, float, bytes]]) -> None:
-        for number, chat, _, blob in rows:
-            parts = blobs.unpack(blob)
-            table = np.frombuffer(parts.passages, blobs.PASSAGE)
-            self.chats.add(chat)
-            if len(table):
-                held = np.arange(len(self._rows), len(self._rows) + len(table), dtype=np.uint32)
-                self._rows += [(number, chat, passage) for passage in range(len(table))]
-                self._vectors = self._vectors or Vectors(parts.dimensions)
-                self._vectors.add(np.frombuffer(parts.vectors, np.int8).reshape(len(table), -1), table["scale"])
-                self._flags.extend(table["flags"])
-                self._postings.add(np.frombuffer(parts.terms, blobs.TERM), held.repeat(table["terms"]))
+    def add(self, rows: Iterable[Row]) -> None:
+        """Rows may come in any order. If one digest is unreadable, this raises `ValueError` and adds nothing."""
+        self._tables.add(rows)
 
     def remove_chats(self, chat_ids: Iterable[UUID]) -> None:
-        gone = set(chat_ids)
-        self.chats -= gone
-        self._flags.values[[row for row, (_, chat, _) in enumerate(self._rows) if chat in gone]] = 0
+        self._tables.remove_chats(chat_ids)
 
     def search(
         self,
@@ -65,15 +50,17 @@ class HistoryIndex:
         include_sensitive: bool,
         limit: int = 10,
     ) -> list[Hit]:
-        if not self._vectors or len(query) > 2_000 or not any(map(str.isalnum, query)):
+        """The best messages, best first. `now` is in the person's time zone. `embed` gets the query at most once."""
+        question = read(query, now)
+        if question is None or limit < 1:
             return []
-        scores = self._vectors.cosines(embed(query), np.arange(len(self._rows)))
-        for rows in self._postings.rows(hashed_terms(query)):
-            scores[rows] += 0.03 * np.log(len(scores) / max(len(rows), 1))
-        wanted = blobs.Flag.WITH_SENSITIVE if include_sensitive else blobs.Flag.WITHOUT_SENSITIVE
-        hits: dict[int, Hit] = {}
-        for row in best(scores, self._flags.values & int(wanted) > 0):
-            number, chat, passage = self._rows[row]
-            if len(hits) < limit and chat not in without and (chats is None or chat in chats):
-                hits.setdefault(number, Hit(number, chat, passage, float(scores[row])))
-        return list(hits.values())
+        visible = self._tables.visible(chats, without, include_sensitive)
+        if not visible.any():
+            return []
+        search = Search(self._tables, question, visible)
+        found = search.by_time(limit) if question.is_only_a_time else search.by_content(embed(question.text), limit)
+        return [self._hit(row, score) for row, score in found]
+
+    def _hit(self, row: int, score: float) -> Hit:
+        number, chat, first, *_ = self._tables.messages.values[self._tables.message_of.values[row]].item()
+        return Hit(number, self._tables.chat_ids[chat], row - first, score)

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+ROW = 0xFFFFFFFF
 LARGEST_MERGE = 250_000  # so that adding one message never sorts the whole index again
 
 
@@ -29,13 +30,15 @@ class Postings:
     def keep(self, rows: NDArray[np.bool_]) -> None:
         self._runs = [run[rows[run.astype(np.uint32)]] for run in self._runs]
 
-    def rows(self, terms: list[int]) -> list[NDArray[np.intp]]:
-        """For each term, the rows that hold it."""
+    def counts(self, terms: list[int]) -> list[int]:
         first = np.array(terms, np.uint64) << 32
-        last = first | 0xFFFFFFFF
-        found = [[np.zeros(0, np.uint64)] for _ in terms]
+        total = np.zeros(len(terms), np.intp)
         for run in self._runs:
-            starts, ends = run.searchsorted(first).tolist(), run.searchsorted(last).tolist()
-            for parts, start, end in zip(found, starts, ends, strict=True):
-                parts.append(run[start:end])
-        return [np.concatenate(parts).view(np.intp) & 0xFFFFFFFF for parts in found]
+            total += run.searchsorted(first | ROW) - run.searchsorted(first)
+        return total.tolist()
+
+    def rows(self, term: int) -> NDArray[np.intp]:
+        """In order, since each run holds later rows than the one before."""
+        ends = np.array([term << 32, term << 32 | ROW], np.uint64)
+        parts = [run[slice(*run.searchsorted(ends).tolist())] for run in self._runs]
+        return np.concatenate(parts).view(np.intp) & ROW

@@ -40,12 +40,13 @@ def pieces(text: str, span: Span, longest: int = PASSAGE_LENGTH) -> Iterator[Spa
 
 
 def passages(text: str, spans: list[Span]) -> list[Span]:
-    """Runs of whole sentences. A paragraph starts a new passage unless the one before is short."""
+    """Runs of whole sentences. A paragraph or a heading starts a new passage unless the one before is short."""
     found: list[Span] = []
     for start, end in (piece for span in spans for piece in pieces(text, span)):
         if found and end - found[-1][0] <= PASSAGE_LENGTH:
             first, last = found[-1]
-            if last - first < PASSAGE_LENGTH // 2 or text.count("\n", last, start) < 2:
+            enough = PASSAGE_LENGTH // (4 if text[start] == "#" else 2)
+            if last - first < enough or text.count("\n", last, start) < 2:
                 found[-1] = first, end
                 continue
         found.append((start, end))
