@@ -19,13 +19,16 @@ SUPPORTED = "Chats can be read from a data export of ChatGPT or Claude: the zip,
 def read_conversations(file: IO[bytes]) -> Iterator[Conversation]:
     """Damage late in a file is refused when it is reached, after the conversations before it."""
     size = measure(file)
+    sources: Iterator[Iterator[Any]]
     if is_zip(file):
         archive = Zip(file, size)
         sources = (archive.records(path) for path in archive.paths(CHAT_FILES) or archive.paths(JSON_FILES))
         unknown = archive.unknown(SUPPORTED)
     else:
-        sources = (records for records in [json_records.of_file(file, size)])
         unknown = Refusal("unknown_layout", f"This file holds no conversations. {SUPPORTED}")
+        if not json_records.may_be_json(file):
+            raise unknown
+        sources = iter([json_records.of_file(file, size)])
     recognised = False
     for source in sources:
         if (records := _if_conversations(source)) is not None:

@@ -1,6 +1,7 @@
 """Bytes to text, and how much of either a file may hold."""
 
 import io
+import math
 from collections.abc import Iterable
 from typing import IO
 
@@ -19,7 +20,9 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gbk"]
 
 def decode(content: bytes) -> str:
     require_text_size(len(content))
-    decoded = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    # Valid UTF-8 is no accident, but by looks alone a few Chinese words among markup rank higher as Japanese.
+    decoded = next((reading for reading in readings if "utf_8" in reading.could_be_from_charset), readings.best())
     text = str(decoded)
     if decoded is None or "\x00" in text or content.startswith((b"{\\rtf", b"%PDF")):
         raise not_text()

@@ -18,6 +18,16 @@ MAX_RECORD_VALUES = 2_000_000
 _CHUNK = 256 * 1024
 _ESCAPE = re.compile(rb"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F]\w\w))")
 _LONGEST_ESCAPE = len(rb"\ud83d\ude00")
+_MAX_DIGITS = 1000
+_DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
+_DIGIT_RUN = re.compile(rb"(\d{1,%d})(\d?)" % _MAX_DIGITS)
+
+
+def may_be_json(file: IO[bytes]) -> bool:
+    """Whether an array or an object opens the file, after any byte-order mark."""
+    start = file.read(4096)
+    file.seek(0)
+    return start.lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16 + b"\x00 \t\r\n").startswith((b"[", b"{"))
 
 
 def of_file(file: IO[bytes], size: int) -> Iterator[Any]:
@@ -50,10 +60,10 @@ class _Source:
     def read(self, size: int) -> bytes:
         if not size:  # the parser asks for nothing to learn the type
             return b""
-        if self.record_bytes > MAX_RECORD_BYTES:
-            raise _too_large(f"{MAX_RECORD_BYTES // MB} MB")
         chunk = self.file.read(size)
         self.record_bytes += len(chunk)
+        if self.record_bytes > MAX_RECORD_BYTES:
+            raise _too_large(f"{MAX_RECORD_BYTES // MB} MB")
         data = bytearray(self.held + chunk)
         end = len(data) - _LONGEST_ESCAPE if len(chunk) == size else len(data)
         ready = end
@@ -64,7 +74,17 @@ class _Source:
             if escape[1]:
                 data[escape.start() : escape.end()] = rb"\ufffd"
         self.held, self.ended = bytes(data[ready:]), not data
-        return bytes(data[:ready])
+        return _without_endless_numbers(bytes(data[:ready]))
+
+
+def _without_endless_numbers(data: bytes) -> bytes:
+    """ijson's C parser mishandles an integer too long for Python, so a digit in each long run becomes an escape.
+
+    In a string that changes nothing. In a number it is an error that the parser reports.
+    """
+    if b"0" * _MAX_DIGITS not in data.translate(_DIGITS_AS_ZERO):
+        return data
+    return _DIGIT_RUN.sub(lambda run: run[1] + rb"\u003" + run[2] if run[2] else run[0], data)
 
 
 def _records(source: _Source) -> Iterator[Any]:

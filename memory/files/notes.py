@@ -25,6 +25,7 @@ _MEMORY_FILES = r"memor(?:y|ies)\.json|memories/[^/]*\.json"
 _PROJECT_FILES = r"projects\.json|projects/[^/]*\.json"
 _TEXT_FILES = r"[^/]*\.(?:md|markdown|txt)"
 _JSON_OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_FENCED = re.compile(r"```(?:json)?[\r\n](.*)```", re.DOTALL)
 _JSON_KEY = re.compile(r'"(?:format|mapping|chat_messages|conversations_memory|content|memory|memories)"\s*:')
 
 
@@ -53,9 +54,8 @@ def read_upload(name: str, file: IO[bytes]) -> list[Entry]:
         return _numbered(_read_zip(Zip(file, size)), afresh=True)
     if size <= decoding.MAX_TEXT_BYTES:
         return _numbered(_read_text(name, decoding.decode(file.read())))
-    if not _JSON_OPENING.match(file.read(4096).decode("utf-8-sig", "replace")):
+    if not json_records.may_be_json(file):
         decoding.require_text_size(size)
-    file.seek(0)
     return _numbered(_read_json(json_records.of_file(file, size), {}))
 
 
@@ -70,8 +70,9 @@ def _numbered(found: Iterable[Entry], afresh: bool = False) -> list[Entry]:
 
 
 def _read_text(name: str, text: str) -> Iterable[Entry]:
-    if name.lower().endswith(".json") or _is_json(text):
-        return _read_json(json_records.of_text(text), {})
+    unfenced = fenced[1] if (fenced := _FENCED.fullmatch(text.strip())) else text
+    if name.lower().endswith(".json") or _is_json(unfenced):
+        return _read_json(json_records.of_text(unfenced), {})
     decoding.require_few_lines([text])
     if layouts.is_markdown_export(text):
         return layouts.read_markdown(text)
@@ -92,7 +93,8 @@ def _is_json(text: str) -> bool:
 def _read_zip(archive: Zip) -> Iterator[Entry]:
     memories, chats = archive.paths(_MEMORY_FILES), archive.paths(CHAT_FILES)
     texts = archive.paths(_TEXT_FILES)
-    if memories or chats:  # a data export, whose other files are attachments and account details
+    is_data_export = chats or (memories and not archive.paths(re.escape(agent_files.INDEX)))
+    if is_data_export:  # its other files are attachments and account details
         projects = chain.from_iterable(map(archive.records, archive.paths(_PROJECT_FILES)))
         names = assistants.project_names(islice(projects, decoding.MAX_FILE_LINES))
         yield from _read_json(chain.from_iterable(map(archive.records, memories + chats)), names)

@@ -12,7 +12,7 @@ _TABBED_MARKER = re.compile(r"\s*(?:[o§?*]|[a-zA-Z]\.|[ivxIVX]{1,5}\.|\d+(?:\.\
 _NO_NOTE = re.compile(r"#{1,6}(?: .*)?|[-=*_ ]+|[+•·–—]|\d{1,4}[.)]|(?:```|~~~)\S*")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 DATE = re.compile(r"\[(\d{4}-\d\d[-\d:TZ+. ]{0,25}|(?:date )?unknown(?: date)?|no date)\](?: ?[-–—.:](?: |$)| )?", re.I)
-_OTHER_FORMAT = re.compile(r"(?:\[ ?)?\{|%PDF")
+_OTHER_FORMAT = re.compile(r"(?:\[ ?)?\{|%PDF|<!--")
 _LINE_END = re.compile(r"\r\n|[\n\r\v\f\x85\u2028\u2029]")
 
 

@@ -34,7 +34,8 @@ _COMMENT = re.compile(
     r"\s+(?:account|project\s+(?P<place>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}))"
     r"(?:\s+stamp\s+(?P<stamp>[^\s<>]+))?\s*-->"
 )
-_TITLE = re.compile(rf"^(?:# )?\w+{_IN_PROJECT}(.+)", re.MULTILINE)
+_TITLE = re.compile(rf"(?:# )?\w+{_IN_PROJECT}(.+)")
+_COMMENT_LINE = re.compile(rf"(?:\A|[\r\n])[ \t]*{_COMMENT.pattern}")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s|\s*•")
 _LINK = re.compile(r"\[.*\]\([^()\s]*\.md\)")
 _REWORDED, _REWORDED_AND_MOVED = 0.4, 0.6  # the least likeness of a line to the note that it replaces
@@ -132,7 +133,8 @@ def strays(files: dict[str, str]) -> list[str]:
 
 
 def is_tree(files: dict[str, str]) -> bool:
-    return any(map(_comment, files.values()))
+    """Only a comment that begins its line counts, since a note in a text export may quote one."""
+    return any(map(_COMMENT_LINE.search, files.values()))
 
 
 def read_entries(files: dict[str, str]) -> Iterator[Entry]:
@@ -140,8 +142,8 @@ def read_entries(files: dict[str, str]) -> Iterator[Entry]:
     topics = read_tree(files) + [_read_file(path, files[path], None) for path in strays(files)]
     sections: dict[UUID | None, Section] = {}
     for topic in topics:
-        if topic.place and (title := _TITLE.search(files[topic.path])):
-            sections.setdefault(topic.place, Section(tidy(unescapeAll(title[1])), str(topic.place)))
+        if topic.place and (title := next(filter(None, map(_title, lines.split(files[topic.path]))), None)):
+            sections.setdefault(topic.place, Section(title, str(topic.place)))
     for topic in topics:
         if topic.place and topic.place not in sections:
             sections[topic.place] = Section(f"Project {topic.place.hex[:8]}", str(topic.place))
@@ -253,6 +255,10 @@ def _folders(names: dict[UUID, str]) -> dict[UUID, str]:
 def _comment(text: str) -> re.Match[str] | None:
     """The file's own comment is its last: lines pasted from another file may have brought one along."""
     return next(reversed(list(_COMMENT.finditer(text))), None)
+
+
+def _title(line: str) -> str:
+    return tidy(unescapeAll(title[1])) if (title := _TITLE.match(tidy(line))) else ""
 
 
 def _place(comment: re.Match[str]) -> UUID | None:
