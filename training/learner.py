@@ -6,23 +6,21 @@ that its note must hold; "-" is none.
 """
 
 import datetime
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from statistics import mean
 
 from chats.learner import judge, propose
 from chats.learner.candidates import Candidate, candidates
 from chats.learner.language import language_of
 from chats.learner.speech import Turn
+from memory.text.classifier import Classifier
 from training import fitting
 
 SAID_ON = datetime.date(2024, 3, 10)
 
 
 def fit() -> None:
-    found, labels = zip(*_labelled(), strict=True)
-    features = [judge.features(candidate) for candidate in found]
-    vectors = [judge.vector(candidate) for candidate in found]
-    fitting.save(judge.WEIGHTS, fitting.fit(features, vectors, labels, strength=8, feature_scale=0.25, min_count=1))
+    fitting.save(judge.WEIGHTS, _fitted(_labelled(fitting.read("learner", "train"))))
 
 
 def scores() -> dict[str, float]:
@@ -41,8 +39,15 @@ def main() -> None:
     print("learner, test:", ", ".join(f"{name} {score:.3f}" for name, score in scores().items()))
 
 
-def _labelled() -> Iterator[tuple[Candidate, str]]:
-    for row in fitting.read("learner", "train"):
+def _fitted(examples: Iterable[tuple[Candidate, str]]) -> Classifier:
+    found, labels = zip(*examples, strict=True)
+    features = [judge.features(candidate) for candidate in found]
+    vectors = [judge.vector(candidate) for candidate in found]
+    return fitting.fit(features, vectors, labels, strength=8, feature_scale=0.25, min_count=1)
+
+
+def _labelled(rows: Iterable[list[str]]) -> Iterator[tuple[Candidate, str]]:
+    for row in rows:
         if row[0] in (judge.DURABLE, judge.NOT_DURABLE):
             label, clause = row
             yield next(candidates(clause), Candidate(clause, language_of(clause), "statement")), label

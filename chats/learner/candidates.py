@@ -1,15 +1,17 @@
 """Finds, by rule, everything in a person's words that might be a note. `judge` says which are."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chats.learner.blocks import GAP, with_quotes_masked
 from chats.learner.clauses import Clause, clauses
 from chats.learner.language import language_of, listed, rewrites, rewritten
+from chats.learner.references import completed, joined, person_in, with_person
 from chats.learner.replies import as_statement
 from chats.learner.speech import Turn, marked_speech, sentences
 
 LONGEST_SENTENCE = 700
+MOST_CLAUSES = 60
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,34 @@ def candidates(message: str, earlier: Sequence[Turn] = ()) -> Iterator[Candidate
         return
     if reply := as_statement(speech, earlier):
         yield Candidate(*reply, form="reply")
-    person = ""
+    is_one_off = listed(usual, "one_off").search(speech)
+    for candidate in _in_clauses(speech, usual):
+        if GAP not in candidate.text and not (is_one_off and _is_unmarked_rule(candidate)):
+            yield replace(candidate, text=rewritten(candidate.text, candidate.language, "standalone"))
+
+
+def _in_clauses(speech: str, usual: str) -> Iterator[Candidate]:
+    person = previous = ""
+    told: Candidate | None = None
+    for _, (number, code, clause) in zip(range(MOST_CLAUSES), _claimed(speech, usual), strict=False):
+        whole = completed(clause.text, previous, code)
+        text = whole or with_person(clause.text, person, code)
+        person = person_in(text, code) or person
+        form = _form(Clause(text, clause.link, clause.is_request and not whole), code)
+        leans = not (whole or clause.is_request) and listed(code, "leaning").search(text)
+        if told and leans and (told.sentence == number or (form and told.form)):
+            told = replace(told, text=joined(told.text, clause.link, text, code))
+        else:
+            told = None if clause.is_request and not form else Candidate(text, code, form, clause.link, number)
+        if told and (told.form or form):
+            yield replace(told, form=told.form or form)
+        for mention in _mentions(clause.text, code):
+            yield Candidate(mention, code, "mention", clause.link, number)
+        previous = clause.text
+
+
+def _claimed(speech: str, usual: str) -> Iterator[tuple[int, str, Clause]]:
+    """The clauses that are meant, each with its sentence's number and language."""
     for number, sentence in enumerate(sentences(speech)):
         code = language_of(sentence, usual)
         if len(sentence) > LONGEST_SENTENCE or listed(code, "sarcasm").search(sentence):
@@ -37,44 +66,33 @@ def candidates(message: str, earlier: Sequence[Turn] = ()) -> Iterator[Candidate
             masked = with_quotes_masked(clause.text)
             if listed(code, "unreal").search(masked):
                 break
-            text = _resolved(clause.text, person, code)
-            person = _person_in(text, code) or person
-            form = _form(Clause(text, clause.link, clause.is_request), code)
-            if form and GAP not in text:
-                yield Candidate(rewritten(text, code, "standalone"), code, form, clause.link, number)
-            for mention in _mentions(clause.text, code):
-                yield Candidate(mention, code, "mention", clause.link, number)
             if listed(code, "hearsay").search(masked):
+                yield number, code, replace(clause, is_request=True)
                 break
+            yield number, code, clause
 
 
-def _form(clause: Clause, code: str) -> str | None:
+def _form(clause: Clause, code: str) -> str:
+    """The kind of candidate that the clause is, or "" if it is none."""
     text = with_quotes_masked(clause.text)
     if listed(code, "standing").search(f"{clause.link} {text}".strip()) and not listed(code, "question").match(text):
         return "instruction"
     if clause.is_request or listed(code, "dangling").match(text):
-        return None
+        return ""
     if listed(code, "speaker").search(text):
         return "statement"
-    return "fragment" if listed(code, "fragment").search(text) else None
+    return "fragment" if listed(code, "fragment").search(text) else ""
+
+
+def _is_unmarked_rule(candidate: Candidate) -> bool:
+    """Whether this is about the manner of answering, and does not itself say that it is to last."""
+    code, text = candidate.language, candidate.text
+    is_rule = candidate.form == "instruction" or listed(code, "style").search(text)
+    return bool(is_rule and not listed(code, "habit").search(text))
 
 
 def _mentions(text: str, code: str) -> Iterator[str]:
     """Facts told in passing, as statements: "for my Rust CLI" gives "I have a Rust CLI"."""
     for pattern, statement in rewrites(code, "mention"):
         for found in pattern.finditer(text):
-            if GAP not in found[0]:
-                yield rewritten(found.expand(statement).strip(" ,"), code, "standalone")
-
-
-def _person_in(text: str, code: str) -> str:
-    for pattern, name in rewrites(code, "antecedent"):
-        if found := pattern.search(text):
-            return found.expand(name)
-    return ""
-
-
-def _resolved(text: str, person: str, code: str) -> str:
-    """The clause with an opening "she" or "he" replaced by whoever was last named."""
-    pronoun = listed(code, "third_person").match(text)
-    return person + text[pronoun.end() :] if pronoun and person else text
+            yield found.expand(statement).strip(" ,")

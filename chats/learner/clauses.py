@@ -6,7 +6,11 @@ from dataclasses import dataclass
 from chats.learner.blocks import with_quotes_masked
 from chats.learner.language import UNSPACED, listed, rewritten
 
-_PAUSE = re.compile(r"[;；]|\.{2,}|…|[!?]+(?= )|\.(?= [iI]\b)| [-–]+ |—|[:：](?!\d|//)|[,，、](?!\d{3})|[(（)）]|(?=¿)")
+_PAUSE = re.compile(
+    r"[;；]|\.{2,}|…|[!?]+(?= )| [-–]+ |—|[:：](?!\d|//)|[,，、](?!\d{3})|[(（)）]|(?=¿)"
+    # Full stops that the sentence splitter passes over: before a single letter, or in text typed in lower case.
+    r"|\.(?= [iI]\b)|(?<=[a-z]{2})\.(?= [A-Z] )|(?<=[a-z]{4})(?<!approx)\.(?= [a-z])"
+)
 _EDGE = " \t\n,;:.!?…-–—*•，。、；：！？¿¡"
 _NUMBERING = re.compile(r"^\d{1,2}[.)] ")
 _EMOTICONS = re.compile(r"[\u2600-\u27bf\ufe0f\U0001f300-\U0001faff]|(?<!\S)[:;]-?[()DP](?!\S)")

@@ -7,12 +7,15 @@ import numpy as np
 from chats.learner.candidates import Candidate
 from chats.learner.language import listed, rewritten
 from memory.text import classifier, embedder
+from memory.text.words import STOP_WORDS, fold
 
 WEIGHTS = "learner"
 DURABLE, NOT_DURABLE = "durable", "not"
 
 # These lists have the same names in every language, so that what is fitted on one helps the others.
-_CUES = ("identity", "kin", "trade", "habit", "taste", "change", "standing", "style", "passing", "task", "vague")
+_LASTING = ("identity", "kin", "trade", "calling", "habit", "taste", "change", "standing", "convention", "style")
+_CUES = (*_LASTING, "passing", "task", "vague", "other", "unsettled")
+_WORD = re.compile(r"\w+")
 _NAME = re.compile(r"(?<=\w )(?!I\b)[A-ZА-Я]")
 
 
@@ -34,7 +37,22 @@ def features(candidate: Candidate) -> set[str]:
     # Each mark comes several times, which lets it outweigh single words under the same penalty.
     repeated = {f"{copy}#{mark}" for mark in marks for copy in range(2)}
     foreign = {f"foreign{copy}#{cue}" for cue in cues for copy in range(4) if code != "en"}
-    return classifier.word_features(text) | repeated | foreign
+    return classifier.word_features(text) | _outline(text) | repeated | foreign
+
+
+def _outline(text: str) -> set[str]:
+    """Runs of the clause's grammar, "i am a X", which carry over to jobs and places that no example names."""
+    shapes = ["^", *map(_shape, _WORD.findall(text)), "$"]
+    runs = {"~" + " ".join(shapes[at : at + 3]) for at in range(len(shapes) - 2)}
+    return runs | {"~" + " ".join(shapes[:4]), "~" + " ".join(shapes[:5])}
+
+
+def _shape(word: str) -> str:
+    if fold(word) in STOP_WORDS:
+        return fold(word)
+    if word[0].isdigit():
+        return "9"
+    return "N" if word[0].isupper() else "X" + next((end for end in ("ing", "ed", "s") if word.endswith(end)), "")
 
 
 def vector(candidate: Candidate) -> embedder.Vector:

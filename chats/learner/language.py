@@ -14,6 +14,8 @@ UNSPACED = ("zh", "ja")
 ANY = "any"
 
 _SCRIPTS = {"ja": re.compile("[\u3040-\u30ff]"), "zh": re.compile("[\u3400-\u9fff]"), "ru": re.compile("[а-яА-Я]")}
+_LIST_NAME = re.compile(r"\{([a-z_]+)\}")
+_APOSTROPHE = re.compile(r"\[[^\]]*\]|'")  # in a set of characters, or alone
 _LATIN_WORD = re.compile(r"[a-zà-ÿœ]+")
 
 
@@ -58,8 +60,9 @@ def _whole(code: str, source: str) -> str:
 
 
 def _expand(code: str, source: str) -> str:
-    nested = re.sub(r"\{([a-z_]+)\}", lambda name: f"(?:{_expand(code, '|'.join(_lists(code)[name[1]]))})", source)
-    return re.sub(r"(?<!\[)'", "['’]", nested)
+    while _LIST_NAME.search(source):
+        source = _LIST_NAME.sub(lambda name: f"(?:{'|'.join(_lists(code)[name[1]])})", source)
+    return _APOSTROPHE.sub(lambda found: "['’]" if found[0] == "'" else found[0].replace("'", "’'"), source)
 
 
 @cache

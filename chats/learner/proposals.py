@@ -2,18 +2,20 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 from chats.learner.candidates import Candidate, candidates
 from chats.learner.dates import with_real_dates
 from chats.learner.judge import durability
 from chats.learner.language import UNSPACED, listed
+from chats.learner.references import joined
 from chats.learner.speech import Turn
 from memory.text.tidy import tidy
 from memory.text.words import terms
 
 THRESHOLD = 0.6
+FURTHER_THRESHOLD = 0.8  # beside a surer fact, a doubtful one is mostly a remark on it
 LONGEST_NOTE = 140
 MOST_JUDGED = 40
 
@@ -24,28 +26,62 @@ class Proposal:
     confidence: float
 
 
+@dataclass(frozen=True)
+class _Fact:
+    candidate: Candidate
+    note: str
+    confidence: float
+
+
 def propose(message: str, said_on: datetime.date, earlier: Sequence[Turn] = ()) -> list[Proposal]:
     """The notes in a user's message. `earlier` is the chat so far as (role, text), oldest first: context only."""
-    proposals: list[Proposal] = []
+    facts: list[_Fact] = []
     for candidate in islice(candidates(message, earlier), MOST_JUDGED):
         note = _as_note(candidate, said_on)
-        if not note or any(_is_within(note, kept.text) for kept in proposals):
+        if not note or any(_is_within(note, kept.note) for kept in facts):
             continue
         if (confidence := durability(candidate)) >= THRESHOLD:
-            proposals = [kept for kept in proposals if not _is_within(kept.text, note)]
-            proposals.append(Proposal(note, round(confidence, 2)))
-    return proposals
+            facts = _with(_Fact(candidate, note, confidence), facts)
+    bar = min(FURTHER_THRESHOLD, max((fact.confidence for fact in facts), default=0))
+    return [Proposal(_capitalised(fact.note), round(fact.confidence, 2)) for fact in facts if fact.confidence >= bar]
+
+
+def _with(fact: _Fact, facts: list[_Fact]) -> list[_Fact]:
+    """The facts and one more, which replaces those that it repeats or joins the one that it enlarges on."""
+    repeated = [kept.confidence for kept in facts if _is_within(kept.note, fact.note)]
+    others = [kept for kept in facts if not _is_within(kept.note, fact.note)]
+    if not repeated and facts and _enlarges(fact.candidate, facts[-1].candidate):
+        note = joined(facts[-1].note, fact.candidate.link, fact.note, fact.candidate.language)
+        if len(note) <= LONGEST_NOTE:
+            return [*facts[:-1], _Fact(fact.candidate, note, max(fact.confidence, facts[-1].confidence))]
+    return [*others, replace(fact, confidence=max([fact.confidence, *repeated]))]
+
+
+def _enlarges(later: Candidate, first: Candidate) -> bool:
+    """Whether the two are one fact. Facts that can change apart get a note each, so that one can be overturned."""
+    code = later.language
+    if later.sentence - first.sentence > 1 or code != first.language:
+        return False
+    if later.sentence != first.sentence:
+        return later.form == "instruction" and bool(listed(code, "consequence").search(later.link))
+    if "instruction" in (later.form, first.form) or listed(code, "consequence").search(later.link):
+        return True
+    return not all(listed(code, "separate").search(each.text) for each in (later, first))
 
 
 def _as_note(candidate: Candidate, said_on: datetime.date) -> str | None:
     text = tidy(with_real_dates(candidate.text, said_on, candidate.language))
     if len(text) > LONGEST_NOTE:
         breaks = listed(candidate.language, "afterthought").finditer(text, LONGEST_NOTE // 4, LONGEST_NOTE)
-        text = text[: max((found.start() for found in breaks), default=0)].rstrip(" ,")
+        text = text[: max((found.start() for found in breaks), default=0)].rstrip(" ,;")
     is_phrase = " " in text or candidate.language in UNSPACED
-    if not (is_phrase and terms(text)) or "?" in text or "？" in text:
-        return None
-    return text[0].upper() + text[1:] if text.split()[0].islower() else text
+    return text if is_phrase and terms(text) and "?" not in text and "？" not in text else None
+
+
+def _capitalised(note: str) -> str:
+    """Names such as "iPhone" and "snake_case" keep their spelling."""
+    first = note.split()[0]
+    return note[0].title()[0] + note[1:] if first.islower() and "_" not in first else note
 
 
 def _is_within(note: str, other: str) -> bool:

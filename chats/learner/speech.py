@@ -12,6 +12,7 @@ Turn = tuple[str, str]  # a role, "user" or "assistant", and what was written
 
 TURNS_READ = 40
 _GLANCE = 400  # of an earlier turn: a game is set up at its start, and a question is asked at its end
+_SHORTEST_TEXT = 15
 _COLON = re.compile(r":(?!//|\d|[()DP]\B)|：| [-–—]+ |\n")
 _STAGE_DIRECTION = re.compile(r"(?:^|[.!?] )\*(?:I )?[a-z]+ [^*\n]{3,200}\*(?!\*)", re.MULTILINE)
 
@@ -79,10 +80,20 @@ def _hand_over(sentence: str, rest: str) -> int | None:
             return colon.end()
     if GAP in sentence or rest.lstrip().startswith(GAP) or listed(ANY, "standing").search(sentence):
         return None
-    if work and listed(ANY, "pointer").search(sentence) and len(rest) > 20 and GAP not in rest:
+    if len(rest) > _SHORTEST_TEXT and GAP not in rest and _brings_text(sentence, rest):
         return len(sentence)
     quoting = listed(ANY, "quoting").search(sentence)
     return quoting.end() if quoting else None
+
+
+def _brings_text(sentence: str, rest: str) -> bool:
+    """Whether the sentence asks for work on a text that it does not hold, which must then be what follows."""
+    if listed(ANY, "aside_opening").match(rest.lstrip()):
+        return False
+    if not (work := listed(ANY, "textwork").search(sentence)):
+        return bool(listed(ANY, "bringing").search(sentence))
+    lacks_object = len(sentence[work.end() :].strip()) < _SHORTEST_TEXT and "_" not in sentence
+    return lacks_object or any(listed(ANY, name).search(sentence) for name in ("pointer", "material"))
 
 
 def _points_back(sentence: str, rest: str) -> bool:
