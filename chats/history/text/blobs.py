@@ -35,13 +35,29 @@ class Passage(NamedTuple):
 
 
 class Parts(NamedTuple):
-    """A blob cut into its sections, none of them copied."""
+    """A blob, and where its sections start."""
 
+    blob: bytes
     dimensions: int
-    passages: memoryview
-    vectors: memoryview
-    terms: memoryview
-    spans: memoryview
+    vectors_at: int
+    terms_at: int
+    spans_at: int
+
+    @property
+    def passages(self) -> bytes:
+        return self.blob[HEADER.size : self.vectors_at]
+
+    @property
+    def vectors(self) -> bytes:
+        return self.blob[self.vectors_at : self.terms_at]
+
+    @property
+    def terms(self) -> bytes:
+        return self.blob[self.terms_at : self.spans_at]
+
+    @property
+    def spans(self) -> bytes:
+        return self.blob[self.spans_at :]
 
 
 def pack(passages: list[Passage], spans: list[tuple[int, int, bool]]) -> bytes:
@@ -67,8 +83,7 @@ def unpack(blob: bytes) -> Parts:
     spans = terms + term_count * TERM.itemsize
     if spans + span_count * SPAN.itemsize != len(blob):
         raise ValueError("The digest has the wrong length.")
-    view = memoryview(blob)
-    return Parts(dimensions, view[HEADER.size : vectors], view[vectors:terms], view[terms:spans], view[spans:])
+    return Parts(blob, dimensions, vectors, terms, spans)
 
 
 def _quantize(vector: Vector) -> tuple[NDArray, float]:

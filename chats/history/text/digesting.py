@@ -3,7 +3,6 @@
 import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
-from functools import cache
 from itertools import islice
 
 from chats.history.text import blobs, hiding, splitting
@@ -15,11 +14,10 @@ from memory.text.embedder import Vector
 
 Embed = Callable[[str], Vector]
 
-# These bound the time that one message takes. What lies beyond the first two cannot be found.
+# With `hiding.MAX_EMBEDDINGS`, these bound the time of one message. What lies beyond the first two cannot be found.
 MAX_CHARACTERS = 2_200_000
-MAX_SENTENCES = 60_000
+MAX_SENTENCES = 100_000
 MAX_EMBEDDED_PASSAGES = 250  # spread evenly; the rest are found by their words
-MAX_JUDGED_SENTENCES = 1_000  # the word lists alone judge the rest, and err towards hiding
 
 SECRET_REACH = 10_000  # read past the last character, for a secret that straddles it
 
@@ -32,10 +30,9 @@ def digest(text: str, embed: Embed) -> bytes:
     spans = [span for span in splitting.passages(text, sentences) if _says_something(text[slice(*span)])]
     embedded = spans[:: math.ceil(len(spans) / MAX_EMBEDDED_PASSAGES) or 1]
 
-    # These caches end with the call. They let the guard and the index share a vector.
-    builtin = cache(embedder.embed)
-    chosen = builtin if embed is embedder.embed else embed
-    sensitive = _sensitive_sentences(text, sentences, embedded, builtin)
+    guard = hiding.Guard()
+    sensitive = _sensitive_sentences(text, sentences, embedded, guard)
+    chosen = guard.embed if embed is embedder.embed else embed
 
     passages = []
     with_vectors = set(embedded)
@@ -47,23 +44,13 @@ def digest(text: str, embed: Embed) -> bytes:
     return blobs.pack(passages, [(*span, True) for span in secrets] + [(*span, False) for span in sensitive])
 
 
-def _sensitive_sentences(text: str, sentences: list[Span], embedded: list[Span], builtin: Embed) -> list[Span]:
-    found, judged = [], 0
-    for sentence in sentences:
-        for piece in splitting.pieces(text, sentence):
-            wording = hiding.without(text, piece, ())
-            around = _overlapping(embedded, piece)
-            if not _says_something(wording):
-                continue
-            if around and judged < MAX_JUDGED_SENTENCES:
-                judged += 1
-                hide = hiding.is_sensitive(wording, builtin, hiding.without(text, around[0], ()))
-            else:
-                hide = hiding.might_be_sensitive(wording)
-            if hide:
-                found.append(sentence)
-                break
-    return found
+def _sensitive_sentences(text: str, sentences: list[Span], embedded: list[Span], guard: hiding.Guard) -> list[Span]:
+    def reveals(piece: Span) -> bool:
+        around = [hiding.without(text, passage, ()) for passage in _overlapping(embedded, piece)]
+        wording = hiding.without(text, piece, ())
+        return _says_something(wording) and guard.hides(wording, *around[:1])
+
+    return [sentence for sentence in sentences if any(map(reveals, splitting.pieces(text, sentence)))]
 
 
 def _wordings(text: str, span: Span, sensitive: list[Span]) -> list[tuple[Flag, str]]:

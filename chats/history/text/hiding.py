@@ -1,10 +1,10 @@
 """Decides what of a text must not be found or shown, and writes the text without it."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
 from chats.history.text.splitting import Span
-from memory.text import sensitive
+from memory.text import embedder, sensitive
 from memory.text.embedder import Vector
 from memory.text.secrets import find_secrets
 
@@ -12,6 +12,7 @@ MASK = "•••"
 GAP = "…"
 REPEATED_SECRETS = 50  # how many of a message's secrets are looked for again in the rest of it
 SHORTEST_REPEAT = 6
+MAX_EMBEDDINGS = 800  # for one message; after that any sentence with a listed word is hidden
 
 _PERSONAL = frozenset(("self", "kin", "mine"))
 _SURROGATES = re.compile("[\ud800-\udfff]")
@@ -63,20 +64,29 @@ def without(text: str, span: Span, hidden: Iterable[tuple[int, int, bool]]) -> s
     return " ".join(("".join(parts) + text[at:stop]).split())
 
 
-def is_sensitive(sentence: str, embed: Callable[[str], Vector], passage: str | None = None) -> bool:
-    """The guard's verdict. `embed` is the built-in model, and `passage` the text around, which is embedded anyway.
+class Guard:
+    """Judges the sentences of one message, with as few calls to the built-in model as it can."""
 
-    Most sentences name no topic and no person. Those get a vector of their own only if the passage's raises a doubt.
-    """
-    reading = sensitive.read(sentence)
-    if not (reading.english or reading.topics):
-        return False
-    suspect = reading.topics or any(span.roles & _PERSONAL for span in reading.spans)
-    if passage and not suspect and not sensitive.sensitive_topic(sentence, embed(passage)):
-        return False
-    return sensitive.sensitive_topic(sentence, embed(sentence)) is not None
+    def __init__(self) -> None:
+        self._vectors: dict[str, Vector] = {}
 
+    def embed(self, text: str) -> Vector:
+        if text not in self._vectors:
+            self._vectors[text] = embedder.embed(text)
+        return self._vectors[text]
 
-def might_be_sensitive(sentence: str) -> bool:
-    """A cautious verdict from the word lists alone, for when there is no time to embed."""
-    return bool(sensitive.read(sentence).topics)
+    def hides(self, sentence: str, passage: str | None = None) -> bool:
+        """`passage` is the text around the sentence, if that is embedded anyway.
+
+        Most sentences name no topic and no person. Those get a vector of their own only if the passage's raises doubt.
+        """
+        reading = sensitive.read(sentence)
+        if len(self._vectors) >= MAX_EMBEDDINGS:
+            return bool(reading.topics)
+        if not reading.topics:
+            if not (passage and reading.english):
+                return False
+            is_personal = any(span.roles & _PERSONAL for span in reading.spans)
+            if not (is_personal or sensitive.sensitive_topic(sentence, self.embed(passage))):
+                return False
+        return sensitive.sensitive_topic(sentence, self.embed(sentence)) is not None

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from chats.history.text import dates, terms
+from chats.history.text.hiding import well_formed
 from memory.text.ranking import Query
 
 LONGEST_QUERY = 2_000
@@ -48,7 +49,7 @@ def read(query: str, now: datetime) -> Question | None:
     """None if there is nothing to search by."""
     if len(query) > LONGEST_QUERY or not any(map(str.isalnum, query)):
         return None
-    query = query.encode(errors="replace").decode()
+    query = well_formed(query)
     mentions = dates.mentions(query, now.date())[:MAX_MENTIONS]
     periods = [Period([dates.seconds(days, now) for days in found.readings], found.is_relative) for found in mentions]
     rest, date_stems = query, set()

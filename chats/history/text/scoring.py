@@ -23,12 +23,11 @@ PASSAGES_OF_A_NEIGHBOUR = 8
 
 # A weight of 1 is one standard deviation of meaning.
 PASSAGE_WORDS = 3.0  # by rarity; picks the passages, and says how strong a message is as context
-SHOWN_WORDS = 3.0
 OWN_WORDS = 1.5  # by rarity
 WORD_COUNT = 1.3
 WORDS_NEARBY = 2.1  # by rarity, within two messages
 OTHER_SCRIPTS = 3.0  # multiplies words and dates: the built-in model finds all texts of another script alike
-DATE = 8.0
+DATE = 6.0
 QUESTION_BEFORE = 0.4
 TWO_AWAY = 0.15
 CHAT = 0.6
@@ -106,7 +105,6 @@ class Search:
         rarity = self._boost * words.rarities @ held
         strength = closeness + PASSAGE_WORDS * rarity
         best = np.lexsort((-strength, owners))[starts]
-        shown = np.lexsort((-closeness - SHOWN_WORDS * rarity, owners))[starts]
 
         # One more column, of nothing, stands for a neighbour that is not among these messages.
         before, after = _places(table["before"], messages), _places(table["after"], messages)
@@ -126,7 +124,7 @@ class Search:
         scores += SUBSTANCE * np.log1p(np.minimum(table["terms"], ENOUGH_TERMS))
         scores += self._boost * DATE * self._timely[messages]
         chosen = np.lexsort((-self._tables.times.values[messages], -scores))[:limit]
-        return list(zip(rows[shown[chosen]].tolist(), scores[chosen].tolist(), strict=True))
+        return list(zip(rows[best[chosen]].tolist(), scores[chosen].tolist(), strict=True))
 
 
 def _distinct(values: NDArray) -> NDArray:

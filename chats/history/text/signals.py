@@ -67,7 +67,8 @@ class Words:
                 shares += (counts[at], at, 1 - ROOT_SHARE), (counts[at + 1], at + 1, ROOT_SHARE)
 
         self.holders: list[NDArray] = []
-        kept, weights, by_word, room = [], [], [0.0] * len(stems), MAX_POSTINGS
+        kept: list[float] = []
+        weights, by_word, room = [], [0.0] * len(stems), MAX_POSTINGS
         for count, at, share in sorted(shares):
             if len(kept) == MAX_TERMS or (kept and count > room):
                 break

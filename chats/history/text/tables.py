@@ -52,18 +52,19 @@ class Tables:
         return sum(part.size for part in parts) + CHAT_BYTES * len(self.chat_rows)
 
     def add(self, rows: Iterable[Row]) -> None:
-        read = [(number, chat, time, blobs.unpack(blob)) for number, chat, time, blob in rows]
+        read = list(rows)
         if not read:
             return
-        numbers, chats, times, parts = zip(*read, strict=True)
+        parts = [blobs.unpack(digest) for _, _, _, digest in read]
         passages = np.frombuffer(b"".join([part.passages for part in parts]), blobs.PASSAGE)
-        counts = np.array([len(part.passages) for part in parts]) // blobs.PASSAGE.itemsize
+        counts = np.array([part.vectors_at - blobs.HEADER.size for part in parts]) // blobs.PASSAGE.itemsize
         first_row, ends = len(self.flags), counts.cumsum()
 
         messages = np.zeros(len(read), MESSAGE)
-        messages["number"], messages["count"], messages["first"] = numbers, counts, first_row + ends - counts
-        messages["chat"] = [self._chat_row(chat) for chat in chats]
-        messages["terms"] = np.array([len(part.terms) for part in parts]) // blobs.TERM.itemsize
+        messages["number"] = [number for number, _, _, _ in read]
+        messages["count"], messages["first"] = counts, first_row + ends - counts
+        messages["chat"] = [self._chat_row(chat) for _, chat, _, _ in read]
+        messages["terms"] = np.array([part.spans_at - part.terms_at for part in parts]) // blobs.TERM.itemsize
         messages["asks"][counts > 0] = passages["flags"][ends[counts > 0] - 1] & int(blobs.Flag.ASKS)
 
         self._add_vectors(parts, counts, passages["scale"])
@@ -73,7 +74,7 @@ class Tables:
         self.chat_of.extend(messages["chat"].repeat(counts))
         self.flags.extend(passages["flags"])
         self.messages.extend(messages)
-        self.times.extend(list(times))
+        self.times.extend([time for _, _, time, _ in read])
         self._link(messages["chat"])
 
     def remove_chats(self, chats: Iterable[UUID]) -> None:
