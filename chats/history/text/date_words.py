@@ -70,6 +70,8 @@ PHRASES = [
     ("去年|昨年", "year", 1),
     ("今年", "year", 0),
 ]
+# "Hier" is French for yesterday, and German for here.
+GERMAN = "der|die|das|den|dem|ein|eine|und|ich|wir|ist|sind|was|wie|wo|mit|nicht|von|fur|haben"
 LATELY = "recently|lately|the other day|neulich|kurzlich|recientemente|el otro dia|recemment|l'autre jour|recentemente"
 LATELY += "|outro dia|недавно|на днях|前几天|最近|先日"
 

@@ -80,7 +80,8 @@ def _calendar(match: re.Match[str], today: date) -> list[Days]:
 
 def _second_month(match: re.Match[str], today: date) -> list[Days]:
     """The end of "from March to May"."""
-    return _calendar(match, today) if re.search(rf"\b(?:{_MONTHS}) \w+ $", match.string[: match.start()]) else []
+    before = match.string[: match.start()]
+    return _calendar(match, today) if re.search(rf"\b(?:{said.BETWEEN}) (?:{_MONTHS}) \w+ $", before) else []
 
 
 def _slashed(match: re.Match[str], today: date) -> list[Days]:
@@ -132,6 +133,8 @@ def _this_or_last(match: re.Match[str], today: date) -> list[Days]:
 
 
 def _phrase(match: re.Match[str], today: date) -> list[Days]:
+    if match[0] == "hier" and re.search(rf"\b(?:{said.GERMAN})\b", match.string):
+        return []
     _, unit, count = said.PHRASES[_place(match[0], [phrase for phrase, _, _ in said.PHRASES])]
     return [_back(unit, count, today)]
 
@@ -239,7 +242,8 @@ _RELATIVE: list[tuple[str, Reader]] = [
     (f"(?:{_COUNT} ?|(?=[а-я])){_UNIT} ?(?:{said.AGO_AFTER})", _ago),
     (f"(?:{said.PAST}) ?{_COUNT} ?{_UNIT}", _past),
     (f"(?:{_COUNT} derni(?:er|ere)s|past|(?:in|over|during) the last) {_UNIT}(?! of)", _past),
-    (f"{_ON}{_WEEKDAY}(?: last week| (?:{said.LAST_AFTER}))?", _weekday),
+    (f"{_WEEKDAY} (?:of )?last week", _weekday),
+    (f"{_ON}{_WEEKDAY}(?: (?:{said.LAST_AFTER}))?", _weekday),
     ("|".join(phrase for phrase, _, _ in said.PHRASES), _phrase),
     (f"(?<!the )(?:{said.THIS}|{said.LAST}) {_UNIT}(?! of)", _this_or_last),
     (f"{_UNIT} (?:{said.LAST_AFTER})", _this_or_last),

@@ -23,6 +23,8 @@ PASSAGES_OF_A_NEIGHBOUR = 8
 
 # A weight of 1 is one standard deviation of meaning.
 PASSAGE_WORDS = 3.0  # by rarity; picks the passages, and says how strong a message is as context
+ROUGH_WORDS = 5.0  # by rarity; stands for all the weights of words in the first round
+EVERY_WORD = 3.0  # so that a name or a number is found even where it means nothing to the model
 OWN_WORDS = 1.5  # by rarity
 WORD_COUNT = 1.3
 WORDS_NEARBY = 2.1  # by rarity, within two messages
@@ -61,9 +63,9 @@ class Search:
         words = Words(self._tables, self._question.stems, self._visible, len(self._rows))
         rows = self._rows if len(self._rows) < SCORE_ALL_BELOW else self._shortlist(meaning, words)
         messages = self._tables.message_of.values[rows]
-        scores = meaning.of(rows) + self._boost * (
-            PASSAGE_WORDS * words.rarities @ words.held_by(rows) + DATE * self._timely[messages]
-        )
+        held = words.held_by(rows)
+        literal = PASSAGE_WORDS * words.rarities @ held + EVERY_WORD * words.completeness(held)
+        scores = meaning.of(rows) + self._boost * (literal + DATE * self._timely[messages])
         order = np.argsort(-scores, kind="stable")
         best_of_each = order[np.sort(np.unique(messages[order], return_index=True)[1])]
         seeds = rows[best_of_each[: max(SEEDS, limit)]]
@@ -73,7 +75,7 @@ class Search:
         points, unit = meaning.roughly()
         unit *= self._boost
         for holders, rarity in zip(words.holders, words.rarities.tolist(), strict=True):
-            points[holders] += round(unit * PASSAGE_WORDS * rarity)
+            points[holders] += round(unit * ROUGH_WORDS * rarity)
         if self._question.periods:
             points += (self._timely * (unit * DATE)).astype(np.int16).take(self._tables.message_of.values)
         # Selecting among all rows is slow, so a sample first gives a floor that about twice enough of them reach.
@@ -104,7 +106,8 @@ class Search:
         held, closeness = words.held_by(rows), meaning.of(rows)
         rarity = self._boost * words.rarities @ held
         strength = closeness + PASSAGE_WORDS * rarity
-        best = np.lexsort((-strength, owners))[starts]
+        complete = self._boost * EVERY_WORD * words.completeness(held)
+        best = np.lexsort((-strength - complete, owners))[starts]
 
         # One more column, of nothing, stands for a neighbour that is not among these messages.
         before, after = _places(table["before"], messages), _places(table["after"], messages)
@@ -120,7 +123,7 @@ class Search:
         context = QUESTION_BEFORE * (lent * np.append(table["asks"], False))[before]
         context += TWO_AWAY * (lent[before[before]] + lent[after[after]])
         context += self._boost * (WORD_COUNT * words.shares @ holds + WORDS_NEARBY * words.rarities @ nearby)
-        scores = closeness[best] + OWN_WORDS * rarity[best] + context[:-1] + CHAT * of_chat[table["chat"]]
+        scores = (closeness + OWN_WORDS * rarity + complete)[best] + context[:-1] + CHAT * of_chat[table["chat"]]
         scores += SUBSTANCE * np.log1p(np.minimum(table["terms"], ENOUGH_TERMS))
         scores += self._boost * DATE * self._timely[messages]
         chosen = np.lexsort((-self._tables.times.values[messages], -scores))[:limit]

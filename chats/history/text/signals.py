@@ -85,6 +85,7 @@ class Words:
         missing = MISSING_WORD * sum(count == 0 for count in counts[1::2])
         length = math.hypot(*by_word, math.sqrt(missing) * math.log(2 + 2 * visible_count))
         self.rarities = np.array(weights, np.float32) / (length or 1)
+        self._whole = float(self.rarities.sum()) + missing
         self.shares = np.array(kept, np.float32) / math.sqrt(max(sum(kept) + missing, 1))  # each word alike
 
     def held_by(self, rows: NDArray) -> NDArray[np.bool_]:
@@ -93,6 +94,10 @@ class Words:
         for line, holders in zip(held, self.holders, strict=True):
             np.equal(holders.take(holders.searchsorted(rows), mode="clip"), rows, out=line)
         return held
+
+    def completeness(self, held: NDArray[np.bool_]) -> NDArray:
+        """For each passage: 1 if it holds every word, and little unless it nearly does."""
+        return (self.rarities @ held / (self._whole or 1)) ** 4
 
 
 def timeliness(times: NDArray, periods: list[Period], visible_messages: NDArray) -> Vector:
