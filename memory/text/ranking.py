@@ -4,13 +4,13 @@ import math
 import re
 from array import array
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.text import embedder
+from memory.text import embedder, situations
 from memory.text.embedder import Vector
 from memory.text.follow_ups import is_follow_up
 from memory.text.words import terms
@@ -20,20 +20,29 @@ __all__ = ["Mask", "Query", "Ranker", "best", "is_follow_up"]
 Mask = NDArray[np.bool_]
 
 ENDS = 400  # characters read from each end of a long message, where its request is
+PREVIOUS_ENDS = 150  # fewer of the message before a follow-up, which would drown it
 WORD_WEIGHT = 0.3
 WORD_WEIGHT_IN_OTHER_SCRIPTS = 1.5  # the embedder knows English, and finds all texts of another script alike
+WORD_WEIGHT_BESIDE_SITUATIONS = 1.0  # situations spread the scores, and a name must still find its note
 K1, B = 1.2, 0.75
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]")
 
 
+def _ends(text: str, length: int) -> str:
+    return text if len(text) <= 2 * length else f"{text[:length]} {text[-length:]}"
+
+
 class Query:
-    """A text to rank by. It is embedded only if that turns out to be needed."""
+    """A text to rank by. It is embedded only if that turns out to be needed.
+
+    A short follow-up is read together with the person's `previous` message.
+    """
 
     def __init__(self, text: str, embed: Callable[[str], Vector] = embedder.embed, previous: str = "") -> None:
         if previous and is_follow_up(text):
-            text = f"{previous} {text}"
+            text = f"{_ends(previous, PREVIOUS_ENDS)} {text}"
+        self.text = _ends(text, ENDS)
         self._embed = embed
-        self.text = text if len(text) <= 2 * ENDS else f"{text[:ENDS]} {text[-ENDS:]}"
         self._vector: Vector | None = None
 
     def prepare(self) -> Vector:
@@ -55,15 +64,38 @@ class Query:
         return self.text.isascii() or len(_OTHER_SCRIPT.findall(self.text)) * 4 < len(self.text)
 
 
+class Postings:
+    """The rows that hold each term."""
+
+    def __init__(self) -> None:
+        self._rows_of: defaultdict[str, array] = defaultdict(lambda: array("q"))
+        self.get = self._rows_of.get
+
+    def add(self, row: int, distinct_terms: Iterable[str]) -> None:
+        for term in distinct_terms:
+            self._rows_of[term].append(row)
+
+    def discard(self, row: int, distinct_terms: Iterable[str]) -> None:
+        for term in distinct_terms:
+            self._rows_of[term].remove(row)
+            if not self._rows_of[term]:
+                del self._rows_of[term]
+
+
 class Ranker:
-    """Texts in numbered rows. The row of a discarded text is used again."""
+    """Texts in numbered rows. The row of a discarded text is used again. The caller holds a lock, even to read.
+
+    `builtin` says that the vectors are the built-in model's, on which the situations were fitted.
+    """
 
     def __init__(self, builtin: bool = True) -> None:
         self._builtin = builtin
-        self._vectors = np.zeros((0, 0), np.float32)
+        self._vectors = np.zeros((0, 0), np.float32)  # as wide as the first vector added
         self._lengths = np.zeros(0, np.float32)
-        self._rows_of: defaultdict[str, array] = defaultdict(lambda: array("q"))
+        self._words, self._cues = Postings(), Postings()
         self._free: list[int] = []
+        self._bearings = np.zeros((0, 0), np.float32)  # situations × rows, so that a query reads only its own few
+        self._without_bearings: set[int] = set()
 
     def __len__(self) -> int:
         return len(self._lengths)
@@ -78,22 +110,28 @@ class Ranker:
             self._free[:0] = reversed(range(size, size + more))
 
     def add(self, text: str, vector: NDArray, cues: str = "") -> int:
-        self.reserve(1)
-        if not self._vectors.shape[1]:
+        """`cues` are words for the situations that the text bears on. Only `relevance` reads them."""
+        if not self._free:
+            self.reserve(1)
+        if not self._vectors.size:
             self._vectors = np.zeros((len(self), len(vector)), np.float32)
+            self._builtin &= len(vector) == embedder.DIMENSIONS
         row = self._free.pop()
         found = terms(text)
         self._vectors[row], self._lengths[row] = vector, len(found)
-        for term in set(found):
-            self._rows_of[term].append(row)
+        self._words.add(row, set(found))
+        if cues:
+            self._cues.add(row, set(terms(cues)).difference(found))
+        if self._builtin:
+            self._without_bearings.add(row)
         return row
 
     def discard(self, row: int, text: str, cues: str = "") -> None:
-        self._vectors[row] = self._lengths[row] = 0
-        for term in set(terms(text)):
-            self._rows_of[term].remove(row)
-            if not self._rows_of[term]:
-                del self._rows_of[term]
+        found = set(terms(text))
+        self._vectors[row] = self._lengths[row] = self._bearings[:, row : row + 1] = 0
+        self._words.discard(row, found)
+        self._cues.discard(row, set(terms(cues)) - found)
+        self._without_bearings.discard(row)
         self._free.append(row)
 
     def cosines(self, query: Query) -> Vector:
@@ -102,34 +140,67 @@ class Ranker:
     def overlaps(self, query_terms: list[str], among: Mask) -> Vector:
         """BM25 as a share of the query's weight. A short text counts each term once."""
         scores = np.zeros(len(self), np.float32)
-        count, weight = int(np.count_nonzero(among)), 0.0
-        for term in query_terms:
-            rows = np.array(self._rows_of.get(term, ()), np.int64)
-            holding = int(np.count_nonzero(among[rows]))
-            rarity = math.log(1 + (count - holding + 0.5) / (holding + 0.5))
-            weight += rarity
-            if holding:
-                scores[rows] += rarity
-        if scores.any():
-            mean_length = float(self._lengths @ among) / count
-            scores *= (K1 + 1) / weight / (1 + K1 * (1 - B) + (K1 * B / mean_length) * self._lengths)
+        self._add_overlaps(scores, 1.0, [self._words.get(term) for term in query_terms], among)
         return scores
 
     def holding_all(self, query_terms: list[str]) -> Mask:
         counts = np.zeros(len(self), np.int64)
         for term in query_terms:
-            counts[np.array(self._rows_of.get(term, ()), np.int64)] += 1
+            counts[np.array(self._words.get(term, ()), np.int64)] += 1
         return counts == max(len(query_terms), 1)
 
     def scores(self, query: Query, among: Mask) -> tuple[Vector, Vector]:
-        """Each row's score, and the cosine that is part of it."""
+        """How much each row says what the query says, and the cosine that is part of that."""
         cosines = self.cosines(query)
-        weight = WORD_WEIGHT if query.is_latin else WORD_WEIGHT_IN_OTHER_SCRIPTS
-        return cosines + weight * self.overlaps(query.terms, among), cosines
+        scores = cosines.copy()
+        self._add_overlaps(scores, _word_weight(query), [self._words.get(term) for term in query.terms], among)
+        return scores, cosines
 
     def relevance(self, query: Query, among: Mask) -> Vector:
-        """The score by which notes are chosen for a model."""
-        return self.scores(query, among)[0]
+        """How much a model that answers the query needs each row. Only the order has a meaning."""
+        fitted = self._builtin and self._vectors.size and query.is_latin
+        if need := situations.load().need(query.vector) if fitted else None:
+            self._find_bearings()
+            scores, weight = self._vectors.dot(need.direction), WORD_WEIGHT_BESIDE_SITUATIONS
+            scores += need.weights.dot(self._bearings.take(need.situations, axis=0))
+        else:
+            scores, weight = self.cosines(query), _word_weight(query)
+        self._add_overlaps(scores, weight, [self._holding_or_cued(term) for term in query.terms], among)
+        return scores
+
+    def _holding_or_cued(self, term: str) -> array | None:
+        holding, cued = self._words.get(term), self._cues.get(term)
+        return holding + cued if holding and cued else holding or cued
+
+    def _add_overlaps(self, scores: Vector, weight: float, rows_by_term: list[array | None], among: Mask) -> None:
+        """Touches only the rows that hold a term, which are few."""
+        if not any(rows_by_term):
+            return
+        count, whole, matches = int(np.count_nonzero(among)), 0.0, []
+        for listed in rows_by_term:
+            holding = int(np.count_nonzero(among[rows := np.array(listed)])) if listed else 0
+            rarity = math.log(1 + (count - holding + 0.5) / (holding + 0.5))
+            whole += rarity
+            if holding:
+                matches.append((rows, rarity))
+        if matches:
+            slope = K1 * B * count / (float(self._lengths.dot(among.astype(np.float32))) or 1.0)
+            for rows, rarity in matches:
+                share = weight * (K1 + 1) * rarity / whole
+                scores[rows] += (share / slope) / (self._lengths[rows] + (1 + K1 * (1 - B)) / slope)
+
+    def _find_bearings(self) -> None:
+        """For all the rows added since the last time, in one product."""
+        if more := len(self) - self._bearings.shape[1]:
+            self._bearings = np.pad(self._bearings, ((0, len(situations.load()) - len(self._bearings)), (0, more)))
+        if self._without_bearings:
+            rows = np.fromiter(self._without_bearings, np.intp)
+            self._bearings[:, rows] = situations.load().bearings(self._vectors[rows])
+            self._without_bearings = set()
+
+
+def _word_weight(query: Query) -> float:
+    return WORD_WEIGHT if query.is_latin else WORD_WEIGHT_IN_OTHER_SCRIPTS
 
 
 def best(scores: Vector, among: Mask, limit: int | None = None) -> list[int]:
