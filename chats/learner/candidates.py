@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from chats.learner.blocks import GAP, with_quotes_masked
 from chats.learner.clauses import Clause, clauses
@@ -39,7 +40,7 @@ def candidates(message: str, earlier: Sequence[Turn] = ()) -> Iterator[Candidate
 def _in_clauses(speech: str, usual: str) -> Iterator[Candidate]:
     person = previous = ""
     told: Candidate | None = None
-    for _, (number, code, clause) in zip(range(MOST_CLAUSES), _claimed(speech, usual), strict=False):
+    for number, code, clause in islice(_claimed(speech, usual), MOST_CLAUSES):
         whole = completed(clause.text, previous, code)
         text = whole or with_person(clause.text, person, code)
         person = person_in(text, code) or person

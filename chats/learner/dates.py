@@ -16,7 +16,8 @@ def with_real_dates(text: str, said_on: datetime.date, language: str | None = No
     code = language or language_of(text[:500])
     dated = text
     for pattern, meaning in rewrites(code, "relative_date"):
-        dated = pattern.sub(partial(_real, meaning, said_on, code, with_quotes_masked(dated)), dated)
+        if pattern.search(dated):
+            dated = pattern.sub(partial(_real, meaning, said_on, code, with_quotes_masked(dated)), dated)
     return dated if dated == text else rewritten(dated, code, "date_grammar")
 
 

@@ -59,14 +59,16 @@ def _with(fact: _Fact, facts: list[_Fact]) -> list[_Fact]:
 
 def _enlarges(later: Candidate, first: Candidate) -> bool:
     """Whether the two are one fact. Facts that can change apart get a note each, so that one can be overturned."""
-    code = later.language
+    code, pair = later.language, (later, first)
     if later.sentence - first.sentence > 1 or code != first.language:
         return False
     if later.sentence != first.sentence:
-        return later.form == "instruction" and bool(listed(code, "consequence").search(later.link))
+        are_on_style = all(listed(code, "style").search(each.text) or each.form == "instruction" for each in pair)
+        is_result = later.form == "instruction" and listed(code, "consequence").search(later.link)
+        return later.form != first.form and bool(are_on_style or is_result)
     if "instruction" in (later.form, first.form) or listed(code, "consequence").search(later.link):
         return True
-    return not all(listed(code, "separate").search(each.text) for each in (later, first))
+    return not all(listed(code, "separate").search(each.text) for each in pair)
 
 
 def _as_note(candidate: Candidate, said_on: datetime.date) -> str | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import islice
 
 import sentencex
 
@@ -13,6 +14,7 @@ Turn = tuple[str, str]  # a role, "user" or "assistant", and what was written
 TURNS_READ = 40
 _GLANCE = 400  # of an earlier turn: a game is set up at its start, and a question is asked at its end
 _SHORTEST_TEXT = 15
+_MOST_COLONS = 4
 _COLON = re.compile(r":(?!//|\d|[()DP]\B)|：| [-–—]+ |\n")
 _STAGE_DIRECTION = re.compile(r"(?:^|[.!?] )\*(?:I )?[a-z]+ [^*\n]{3,200}\*(?!\*)", re.MULTILINE)
 
@@ -64,7 +66,7 @@ def sentences(text: str) -> list[str]:
 def _hand_over(sentence: str, rest: str) -> int | None:
     """Where in the sentence the person stops speaking and a text that they brought begins."""
     work = listed(ANY, "textwork").search(sentence)
-    for colon in _COLON.finditer(sentence):
+    for colon in islice(_COLON.finditer(sentence), _MOST_COLONS):
         lead, after = sentence[: colon.start()], (sentence[colon.end() :] + rest).lstrip()
         if not after or after.startswith(GAP) or GAP in lead or listed(ANY, "introduction").search(lead[-60:]):
             continue
