@@ -29,6 +29,10 @@ def account(actor: Actor) -> dict[str, Any]:
                 "name": token.name,
                 "scope": token.scope,
                 "project": token.project_id,
+                "shared_app": token.shared_app_id is not None,
+                "learns": token.learns,
+                "local": token.local,
+                "send_outside": token.send_outside,
                 "created_at": token.created_at,
                 "last_used_on": token.last_used_on,
             }

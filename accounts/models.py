@@ -40,12 +40,27 @@ class Plan(models.Model):
 class Installation(models.Model):
     """The owner's settings. There is one row."""
 
+    class LearnWhen(models.TextChoices):
+        IDLE = "idle", "Once a chat has been idle for five minutes"
+        TURN = "turn", "After each turn"
+
+    class Focus(models.TextChoices):
+        GENERAL = "general"
+        LEGAL = "legal"
+        WRITING = "writing"
+        ENGINEERING = "engineering"
+
     memory_enabled = models.BooleanField(default=True)
     allow_outside_models = models.BooleanField(default=True)
     new_accounts_use_memory = models.BooleanField(default=True)
     note_limit = models.PositiveIntegerField(default=300, validators=NOTE_LIMITS)
     open_sign_up = models.BooleanField(default=False)
     default_plan = models.ForeignKey(Plan, models.PROTECT, related_name="+")
+    learn_when = models.CharField(max_length=8, choices=LearnWhen, default=LearnWhen.IDLE)
+    learning_model = models.CharField(max_length=300, blank=True)  # empty for the built-in learner
+    learning_focus = models.CharField(max_length=12, choices=Focus, default=Focus.GENERAL)
+    learning_guidance = models.TextField(max_length=2000, blank=True)
+    catalogue = models.UUIDField(default=uuid.uuid4, editable=False)  # new whenever the connected models change
     served_at = models.CharField(max_length=300, default="http://127.0.0.1:8000")
     worker_seen_at = models.DateTimeField(null=True, blank=True)
 
@@ -133,10 +148,30 @@ class Keyring(models.Model):
         return Cipher(self.content_key, self.pk)
 
 
+class SharedApp(models.Model):
+    """A chat app that serves many people with one key, and says in each request who is chatting."""
+
+    class Kind(models.TextChoices):
+        OPEN_WEBUI = "open-webui", "Open WebUI"
+        OTHER = "other", "LibreChat, or another app that can send headers"
+
+    name = models.CharField(max_length=60, unique=True)
+    kind = models.CharField(max_length=12, choices=Kind)
+    digest = models.CharField(max_length=64, unique=True)
+    signing_secret = WrappedField(default="", blank=True)  # with one, only a signed claim names a person
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Token(models.Model):
+    """One app's or agent's leave to act for a person."""
+
     class Scope(models.TextChoices):
         CHAT = "chat", "Chat: run chats, and add or delete single notes"
         READ = "read", "Read: see notes and chats, and change nothing"
+        AGENT = "agent", "Agent: the tools of MCP, and nothing else"
         FULL = "full", "Full: everything that the API offers"
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
@@ -147,6 +182,12 @@ class Token(models.Model):
     project = models.ForeignKey("projects.Project", models.CASCADE, null=True, blank=True, related_name="tokens")
     created_at = models.DateTimeField(default=timezone.now)
     last_used_on = models.DateField(null=True, blank=True)
+    # For an agent: it runs on the installation's machines, or else the person has agreed that it gets their notes.
+    local = models.BooleanField(default=False)
+    send_outside = models.BooleanField(default=False)
+    # A person's consent to a shared app is a token whose secret nobody holds.
+    shared_app = models.ForeignKey(SharedApp, models.CASCADE, null=True, blank=True, related_name="consents")
+    learns = models.BooleanField(default=True)
 
     name = SealedText()
 

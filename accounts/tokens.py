@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from contextlib import suppress
+from typing import Any
 from uuid import UUID
 
 from django.db import DatabaseError
@@ -20,10 +21,14 @@ def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
-def issue(person: Person, name: str, scope: str = Token.Scope.FULL, project_id: UUID | None = None) -> str:
+def issue(
+    person: Person, name: str, scope: str = Token.Scope.FULL, project_id: UUID | None = None, **fields: Any
+) -> str:
     """Make a token and return its secret, which cannot be shown again."""
     secret = PREFIX + secrets.token_urlsafe(32)
-    Token(person=person, digest=digest(secret), scope=scope, project_id=project_id, name=name).save(force_insert=True)
+    token = Token(person=person, digest=digest(secret), scope=scope, project_id=project_id, **fields)
+    token.name = name
+    token.save(force_insert=True)
     return secret
 
 
@@ -34,8 +39,10 @@ def revoke(person: Person, token_id: UUID) -> None:
 
 def authenticate(secret: str) -> Actor | None:
     token = Token.objects.select_related("person").filter(digest=digest(secret)).first()
-    if token is None or not token.person.is_active:
-        return None
+    return use(token) if token and token.person.is_active else None
+
+
+def use(token: Token) -> Actor:
     today = timezone.now().date()
     if token.last_used_on != today:
         with suppress(DatabaseError):  # a full disk must not stop reading

@@ -1,6 +1,6 @@
 """The model field for keys and credentials, which the master key wraps."""
 
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn
 
 from cryptography.fernet import InvalidToken
 from django.core.exceptions import FieldError
@@ -23,6 +23,11 @@ class WrappedField(EncryptedTextField):
     As it comes, it returns ciphertext under a wrong key, decrypts input that looks like ciphertext, stores the SQL of
     an expression as the value, and lets a filter match nothing.
     """
+
+    if TYPE_CHECKING:
+
+        def __get__(self, row: Any, model: Any) -> Any: ...
+        def __set__(self, row: Any, value: str) -> None: ...
 
     def from_db_value(self, value: str | None, *args: Any) -> str | None:
         return None if value is None else unwrap(value)

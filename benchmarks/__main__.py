@@ -1,12 +1,14 @@
 import argparse
 import os
 from importlib import import_module
+from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 from benchmarks.server import running
 
-NAMES = ["turns"]
+# A module is a benchmark if it has a `run(server)`.
+NAMES = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if "\ndef run(" in path.read_text())
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Times a throwaway server on loopback.")
 parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}; all by default")

@@ -8,11 +8,14 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
+
+import uvicorn
 
 COMMAND = str(Path(sys.executable).parent / "remembrancer")
 LOCAL = {"name": "local-model", "context_window": 8192, "location": "local"}
@@ -21,6 +24,21 @@ LOCAL = {"name": "local-model", "context_window": 8192, "location": "local"}
 def free_port() -> int:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         return probe.getsockname()[1]
+
+
+@contextmanager
+def in_thread(application: Any, lifespan: Literal["auto", "off"] = "off") -> Iterator[int]:
+    """Serve an ASGI application from this process, and give its port."""
+    config = uvicorn.Config(application, lifespan=lifespan, ws="none", log_config=None, timeout_graceful_shutdown=1)
+    server = uvicorn.Server(config)
+    with socket.create_server(("127.0.0.1", 0), backlog=1024) as listener:
+        thread = threading.Thread(target=server.run, args=[[listener]], daemon=True)
+        thread.start()
+        try:
+            yield listener.getsockname()[1]
+        finally:
+            server.should_exit = True
+            thread.join(10)
 
 
 class Client:

@@ -6,11 +6,13 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
+from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts import storage
 from accounts.actor import Actor
 from accounts.errors import NotFound
+from accounts.models import Installation
 from chats import queries
 from chats.models import Chat, Message
 from memory import erasing
@@ -20,6 +22,11 @@ from projects import queries as projects
 
 # How long another app's text is kept. It has its own transcript, and this leaves a margin under a day.
 TEXT_LIFE = timedelta(hours=23)
+IDLE = timedelta(minutes=5)
+SEARCHED_ROLES = (Message.Role.USER, Message.Role.ASSISTANT)
+
+# Sent with `actor`, inside the transaction that archives, brings back or deletes one of their chats.
+shelving = Signal()
 
 
 @transaction.atomic
@@ -36,15 +43,18 @@ def create(
     if not messages:
         return chat, []
     switches = Switches.of(actor)
-    return chat, Message.objects.bulk_create([draft(chat, switches, **message) for message in messages])
+    drafts = [draft(actor, chat, switches, **message, learning=Message.Learning.ON_REQUEST) for message in messages]
+    return chat, Message.objects.bulk_create(drafts)
 
 
+@transaction.atomic
 def update(actor: Actor, chat_id: UUID, title: str | None = None, archived: bool | None = None) -> Chat:
     chat = queries.get(actor, chat_id)
     if title is not None:
         chat.title = tidy(title)
     if archived is not None:
         chat.archived = archived
+        shelving.send(Chat, actor=actor)
     chat.save(update_fields=["sealed_title", "archived"])
     return chat
 
@@ -53,35 +63,51 @@ def update(actor: Actor, chat_id: UUID, title: str | None = None, archived: bool
 def delete(actor: Actor, chat_id: UUID) -> None:
     chat = queries.get(actor, chat_id)
     erasing.unlink_chat(actor, chat.pk)
+    shelving.send(Chat, actor=actor)
     chat.delete()
     storage.scrub_after_commit()
 
 
-def record(actor: Actor, chat_id: UUID, role: str, content: str | None) -> Message:
-    chat = queries.get(actor, chat_id)
-    message = draft(chat, Switches.of(actor), role, content)
-    store(chat, message)
+def record(actor: Actor, chat_id: UUID, role: str, content: str | None, fingerprint: str | None = None) -> Message:
+    chat, switches = queries.get(actor, chat_id), Switches.of(actor)
+    message = draft(actor, chat, switches, role, content)
+    message.fingerprint = fingerprint
+    store(chat, switches, message)
     return message
 
 
 def draft(
-    chat: Chat, switches: Switches, role: str, content: str | None, created_at: datetime | None = None
+    actor: Actor,
+    chat: Chat,
+    switches: Switches,
+    role: str,
+    content: str | None,
+    created_at: datetime | None = None,
+    learning: Message.Learning = Message.Learning.WAITING,
 ) -> Message:
     now = timezone.now()
     message = Message(chat=chat, person=chat.person, role=role, created_at=created_at or now)
     message.off_record = switches.blocked(Use.SAVE, chat) is not None
-    from_other_app = bool(chat.sealed_app)
-    if from_other_app and message.off_record:
-        return message  # nothing will be learned from its text, so there is no reason to keep it
+    learns = not message.off_record and (actor.token is None or actor.token.learns)
+    if chat.sealed_app and not learns:
+        message.off_record = True
+        return message  # another app's text that will be neither learned from nor searched is not kept at all
     message.content = content or ""
-    if from_other_app and not switches.memory.search_past_chats:
+    if content and learns:
+        message.learning = learning if role == Message.Role.USER else None
+        message.to_index = switches.memory.search_past_chats and role in SEARCHED_ROLES
+    if chat.sealed_app and not switches.memory.search_past_chats:
         message.drop_at = now + TEXT_LIFE
     return message
 
 
-@transaction.atomic
-def store(chat: Chat, message: Message, **changes: Any) -> None:
+@transaction.atomic(savepoint=False)
+def store(chat: Chat, switches: Switches, message: Message, **changes: Any) -> None:
     """Add a message to its chat, along with changes to the chat's own fields."""
-    if not Chat.objects.filter(pk=chat.pk).update(updated_at=timezone.now(), **changes):
+    now = timezone.now()
+    if not message.off_record:
+        waits = switches.installation.learn_when == Installation.LearnWhen.IDLE
+        changes["learn_at"] = now + IDLE if waits else now
+    if not Chat.objects.filter(pk=chat.pk).update(updated_at=now, **changes):
         raise NotFound("chat")
     message.save(force_insert=True)

@@ -30,14 +30,14 @@ def drop_text_past_its_time(actor: Actor) -> None:
 
 
 def drop_text(messages: QuerySet[Message]) -> None:
-    if messages.update(sealed_content=b"", drop_at=None):
+    if messages.update(sealed_content=b"", drop_at=None, learning=None, to_index=False):
         storage.scrub_after_commit()
 
 
 def leave_behind(actor: Actor, **_: Any) -> None:
     """When all memory is deleted, nothing said before may bring it back."""
     messages = Message.objects.filter(chat__person=actor.person)
-    messages.filter(off_record=False).update(off_record=True)
+    messages.filter(off_record=False).update(off_record=True, learning=None, to_index=False)
     drop_text(of_other_apps(actor))
 
 

@@ -42,10 +42,10 @@ def take(actor: Actor, chat: Chat, text: str, model: Model) -> Turn:
         if event := commands.forget(actor, chat, switches, text):
             turn.events.append(event)
         given = snapshots.give(chat, switches, model, text)
-        message = actions.draft(chat, switches, Message.Role.USER, text)
+        message = actions.draft(actor, chat, switches, Message.Role.USER, text)
         message.id, message.given = message_id, given.as_record()
         with transaction.atomic():
-            actions.store(chat, message, **given.chat_changes)
+            actions.store(chat, switches, message, **given.chat_changes)
             recall.count_uses(switches.memory, given.newly_chosen)
     except STORAGE_FAILURES:
         # Also when only the record failed: notes are never sent without a record of it that the person can see.

@@ -2,6 +2,7 @@ from django.urls import path
 
 from accounts.api import views as accounts
 from chats.api import chats, notes_for_models
+from config.features import FEATURES
 from console import api as console
 from memory.api import notes, whole
 from projects import api as projects
@@ -30,4 +31,5 @@ urlpatterns = [
     path("projects/<uuid:id>/", projects.OneProject.as_view()),
     path("org/", console.Organisation.as_view()),
     path("status/", accounts.Status.as_view()),
+    *(call for feature in FEATURES for call in feature.calls),
 ]

@@ -5,38 +5,43 @@ middleware. That costs more than a whole turn's work.
 """
 
 import asyncio
-import io
-from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import IO, Any
 
 from django.conf import settings
 from django.core import signals
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 
-
-class TooLarge(Exception):
-    pass
+from accounts.serving import THREADS, Deferred
+from config import bodies
 
 
 class Handler(ASGIHandler):
     def __init__(self) -> None:
         self.load_middleware(is_async=False)
-        self.threads = ThreadPoolExecutor(settings.WEB_THREADS, "web")
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
+        if scope["type"] != "http":
+            raise ValueError("Only HTTP is served here.")
         limit = next((size for prefix, size in settings.BODY_LIMITS.items() if scope["path"].startswith(prefix)), 0)
         try:
-            body = await _read(scope, receive, limit)
-        except TooLarge:
+            body = await bodies.read(scope, receive, limit)
+        except bodies.TooLarge:
             detail = f"The request is larger than the limit of {limit // settings.MEGABYTE} MB."
-            await self.send_response(JsonResponse({"code": "too_large", "detail": detail}, status=413), send)
+            refusal = {"code": "too_large", "detail": detail}
+            if scope["path"].startswith("/v1/"):
+                refusal = {"error": {"message": detail, "type": "invalid_request_error", "code": "too_large"}}  # type: ignore[dict-item]
+            await self.send_response(JsonResponse(refusal, status=413), send)
             return
-        if body is not None:
-            response = await asyncio.get_running_loop().run_in_executor(self.threads, self.respond, scope, body)
+        if body is None:
+            return
+        response = await asyncio.get_running_loop().run_in_executor(THREADS, self.respond, scope, body)
+        if isinstance(response, Deferred):
+            await self.finish(response, receive, send)
+        else:
             await self.send_response(response, send)
 
-    def respond(self, scope: Any, body: io.BytesIO) -> HttpResponseBase:
+    def respond(self, scope: Any, body: IO[bytes]) -> HttpResponseBase:
         signals.request_started.send(sender=type(self), scope=scope)
         request, refusal = self.create_request(scope, body)
         response = self.get_response(request) if request else refusal
@@ -48,20 +53,23 @@ class Handler(ASGIHandler):
         finally:
             response.close()
 
+    async def finish(self, deferred: Deferred, receive: Any, send: Any) -> None:
+        async def answer() -> None:
+            response = await deferred.finish()
+            for name, value in deferred.items():  # what the middleware added
+                if name not in ("Content-Type", "Content-Length"):
+                    response.headers.setdefault(name, value)
+            await self.send_response(response, send)
+            leaving.cancel()
 
-async def _read(scope: Any, receive: Any, limit: int) -> io.BytesIO | None:
-    """The whole body, or None if the client left. One that is declared too large is not read at all."""
-    if any(name == b"content-length" and int(value) > limit for name, value in scope["headers"]):
-        raise TooLarge
-    body = io.BytesIO()
-    while (message := await receive())["type"] == "http.request":
-        body.write(message.get("body", b""))
-        if body.tell() > limit:
-            raise TooLarge
-        if not message.get("more_body"):
-            # A chunked request declares no length, and Django REST framework would take it for empty.
-            headers = [header for header in scope["headers"] if header[0] != b"content-length"]
-            scope["headers"] = [*headers, (b"content-length", b"%d" % body.tell())]
-            body.seek(0)
-            return body
-    return None
+        def cancel_unless_done(_: asyncio.Future) -> None:
+            if not leaving.cancelled():
+                answering.cancel()
+
+        leaving = asyncio.ensure_future(receive())  # after the body, the only message is that the client has left
+        answering = asyncio.ensure_future(answer())
+        leaving.add_done_callback(cancel_unless_done)
+        await asyncio.wait([answering])
+        leaving.cancel()
+        if not answering.cancelled():
+            answering.result()

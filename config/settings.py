@@ -32,20 +32,30 @@ SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
 SESSION_COOKIE_NAME = "remembrancer_session"
 CSRF_COOKIE_NAME = "remembrancer_csrf"
 CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("REMEMBRANCER_CORS_ORIGINS", default=[])]
-CORS_URLS_REGEX = r"^/api/"
+CORS_URLS_REGEX = r"^/(api|v1)/"
+CORS_ALLOW_HEADERS = ["*", "authorization"]
 
 # Limits
 
 RATE_LIMIT = env.int("REMEMBRANCER_RATE_LIMIT", 1200)  # API calls a minute, for each person
 IMPORT_LIMIT = 16 * MEGABYTE
 # By the first prefix of the path that fits.
-BODY_LIMITS = {"/api/v1/import/": IMPORT_LIMIT, "/settings/memory/import/": IMPORT_LIMIT, "/": 8 * MEGABYTE}
-# Bodies stay in memory: a temporary file would put them on the disk in the clear.
-DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = max(BODY_LIMITS.values())
+BODY_LIMITS = {
+    "/api/v1/uploads/": 1024 * MEGABYTE,
+    "/api/v1/import/": IMPORT_LIMIT,
+    "/settings/memory/import/": IMPORT_LIMIT,
+    "/v1/": 32 * MEGABYTE,
+    "/": 8 * MEGABYTE,
+}
+# Bodies up to this size stay in memory: a temporary file would put them on the disk in the clear. Under a path with a
+# higher limit, the view reads the body as it arrives.
+DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 32 * MEGABYTE
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # an import can have a tick for each note
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 INDEX_CACHE_BYTES = env.int("REMEMBRANCER_CACHE_MB", 128) * MEGABYTE
 WEB_THREADS = 8
+
+EMBEDDING_MODEL = env.str("REMEMBRANCER_EMBEDDING_MODEL", "")  # a hub name or a folder; empty for the built-in one
 
 # Storage
 

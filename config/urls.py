@@ -3,6 +3,7 @@ from django.views.generic import RedirectView
 from drf_spectacular.views import SpectacularJSONAPIView, SpectacularSwaggerSplitView
 
 from config import views
+from config.features import FEATURES
 from console import admin
 
 urlpatterns = [
@@ -16,6 +17,8 @@ urlpatterns = [
     path("settings/memory/", include("memory.urls")),
     path("projects/", include("projects.urls")),
     path("console/", include("console.urls")),
+    *(page for feature in FEATURES for page in feature.pages),
+    path("", include("config.operations.urls")),
     path("admin/", admin.site.urls),
 ]
 

@@ -32,8 +32,9 @@ class Listing(admin.ModelAdmin):
 
 @admin.register(Person, site=site)
 class PersonAdmin(Listing):
-    list_display = fields = ["email", "plan", "is_owner", "is_active", "created_at", "last_login"]
-    readonly_fields = [name for name in fields if name != "plan"]
+    list_display = ("email", "plan", "is_owner", "is_active", "created_at", "last_login")
+    fields = list_display
+    readonly_fields = [name for name in list_display if name != "plan"]
     list_filter = ["is_owner", "is_active", "plan"]
     search_fields = ordering = ["email"]
 

@@ -9,6 +9,7 @@ from uuid import UUID
 from django.core import serializers
 from django.db import transaction
 from django.db.models import QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts import storage
@@ -23,6 +24,9 @@ from memory.records import OpenNote
 from memory.scope import Place
 
 COUNTERS = ["revision", "removals", "erasures", "dropped"]
+
+# Sent with `actor`, `memory` and the `texts` of a note's wordings, in the transaction where the person deletes it.
+deleting = Signal()
 
 
 @dataclass(frozen=True)
@@ -87,28 +91,34 @@ class Change:
         note.sequence = note.revision
         return note
 
-    def insert(self, drafts: list[tuple[Note, Checked]]) -> None:
+    def insert(self, drafts: list[tuple[Note, Checked]], awaiting: bool = False) -> None:
         Note.objects.bulk_create([note for note, _ in drafts])
-        NoteVersion.objects.bulk_create([records.new_version(self.memory, note, checked) for note, checked in drafts])
+        NoteVersion.objects.bulk_create([records.new_version(self.memory, *draft, awaiting) for draft in drafts])
 
     def set_origin(self, note: Note, origin: Origin) -> None:
         note.source, note.sealed_app = origin.source, records.seal_app(self.memory, origin.app)
         note.chat_id, note.message_id, note.confidence = origin.chat_id, origin.message_id, origin.confidence
 
-    def save(self, note: Note, wording: Checked | None = None) -> None:
+    def save(self, note: Note, wording: Checked | None = None, awaiting: bool = False) -> None:
         """Store a fetched note's fields, and give it a new version if its text or its place has changed."""
         self.stamp(note)
         note.updated_at = timezone.now()
         note.save(force_update=True)
         if wording:
             note.versions.filter(until=None).update(until=note.revision)
-            records.new_version(self.memory, note, wording).save()
+            records.new_version(self.memory, note, wording, awaiting).save()
 
     def renew(self, note_ids: list[UUID]) -> None:
         """The person has said these again, so their time starts afresh."""
         if note_ids:
             self.memory.revision += 1
             self.memory.notes.filter(pk__in=note_ids).update(written_at=timezone.now(), revision=self.memory.revision)
+
+    def delete(self, note_id: UUID) -> None:
+        """Remove a note at the person's wish."""
+        texts = [wording.text for wording in self.index.history(note_id)]
+        deleting.send(Note, actor=self.actor, memory=self.memory, texts=texts)
+        self.remove(self.fetch(note_id))
 
     def remove(self, note: Note) -> None:
         self.after[note.pk] = None

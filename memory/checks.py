@@ -13,8 +13,8 @@ from memory.text.tidy import MAX_NOTE, tidy
 class Checked:
     """A text that would be a note. The slow work is done here, before the write takes any lock."""
 
-    def __init__(self, text: str, keep_anyway: bool = False) -> None:
-        self.text = tidy(text)
+    def __init__(self, text: str, keep_anyway: bool = False, cues: str = "") -> None:
+        self.text, self.cues = tidy(text), cues
         self.query = Query(self.text)
         self._fault = _fault(self.text)
         if self._fault is None:

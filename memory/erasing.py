@@ -24,6 +24,8 @@ RETENTION_DAYS = (30, 90)
 
 # Sent with `actor`, inside the transaction that deletes all of a person's memory.
 wiping = Signal()
+# The same for the notes of one `place`: a project's id, or None for the account.
+erasing_place = Signal()
 
 
 class Extent(StrEnum):
@@ -46,9 +48,12 @@ def erase(actor: Actor, confirm: str, scope: str, project: UUID | None = None) -
     memory.erasures += 1
     changed = list(COUNTERS)
     if scope == Extent.ALL:
-        memory.notes_key, memory.dropped = new_key(), 0  # whatever copy of a note survives can no longer be opened
+        memory.notes_key = new_key()  # whatever copy of a note survives can no longer be opened
+        memory.dropped = 0
         changed.append("notes_key")
         wiping.send(Memory, actor=actor)
+    else:
+        erasing_place.send(Memory, actor=actor, place=place.pk if place else None)
     memory.save(update_fields=changed)
     storage.scrub_after_commit()
     transaction.on_commit(lambda: indexes.drop(memory.pk))

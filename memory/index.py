@@ -20,9 +20,8 @@ CLOSE_MEANING = 0.4  # the cosine from which a search finds a note that has none
 VERY_CLOSE_MEANING = 0.7
 
 # What a view selects by. A free row has `until` 0, so no view holds it.
-ROW = np.dtype(
-    [("since", "i8"), ("until", "i8"), ("written", "f8"), ("then", "i4"), ("now", "i4"), ("leads", "?")], align=True
-)
+_COLUMNS = {"since": "i8", "until": "i8", "written": "f8", "then": "i4", "now": "i4", "leads": "?", "approved": "?"}
+ROW = np.dtype(list(_COLUMNS.items()), align=True)
 
 
 class NoteIndex:
@@ -58,7 +57,7 @@ class NoteIndex:
             if (more := len(self._ranker) - len(self._table)) > 0:
                 self._table = np.concatenate([self._table, np.zeros(more, ROW)])
             for wording, vector in changed:
-                self._add(wording, self._ranker.add(wording.text, vector))
+                self._add(wording, self._ranker.add(wording.text, vector, wording.cues))
             self._revision, self._removals = memory.revision, memory.removals
             return True
 
@@ -148,6 +147,8 @@ class NoteIndex:
             held = table["until"] == FOREVER
         else:
             held = (table["since"] <= view.snapshot) & (table["until"] > view.snapshot)
+        if view.for_models:
+            held &= table["approved"]
         if view.cutoff:
             held &= table["written"] >= view.cutoff.timestamp()
         if view.places is not None:
@@ -167,7 +168,8 @@ class NoteIndex:
         note = wording.note
         then, now = (self._places.setdefault(place, len(self._places)) for place in (wording.place, note.project))
         leads = note.pinned or note.kind == Kind.INSTRUCTION
-        self._table[row] = (wording.since, wording.until or FOREVER, note.written_at.timestamp(), then, now, leads)
+        until, written = wording.until or FOREVER, note.written_at.timestamp()
+        self._table[row] = (wording.since, until, written, then, now, leads, not wording.awaiting)
         self._wordings[row] = wording
         self._spelling[row] = " " + " ".join(words(wording.text))
         self._row_of[wording.since] = row
@@ -177,7 +179,7 @@ class NoteIndex:
     def _discard(self, note_id: UUID) -> None:
         for row in self._rows_of.pop(note_id, []):
             wording = self._wordings.pop(row)
-            self._ranker.discard(row, wording.text)
+            self._ranker.discard(row, wording.text, wording.cues)
             self._table["until"][row] = 0
             del self._spelling[row]
             if self._row_of.get(wording.since) == row:  # else a merge has given this wording to another note

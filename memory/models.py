@@ -26,6 +26,7 @@ class Source(models.TextChoices):
     CHAT = "chat"
     IMPORT = "import"
     APP = "app"
+    AGENT = "agent"
 
 
 class OutsideModels(models.TextChoices):
@@ -49,6 +50,7 @@ class Memory(models.Model):
     room_tokens = models.PositiveIntegerField(default=1000)
     retention_days = models.PositiveSmallIntegerField(null=True, blank=True)
     search_past_chats = models.BooleanField(default=False)
+    embedding_model = models.CharField(max_length=500, blank=True)  # of all its vectors; empty for the built-in one
 
     revision = models.BigIntegerField(default=0)  # rises with every change to a note, and never falls
     removals = models.BigIntegerField(default=0)  # changes that removed notes
@@ -116,7 +118,9 @@ class NoteVersion(models.Model):
     sealed_text = models.BinaryField()
     sealed_vector = models.BinaryField()
     tokens = models.PositiveSmallIntegerField()
+    sealed_cues = models.BinaryField(default=b"")  # a learning model's words for when the note matters
     kept_anyway = models.BooleanField(default=False)
+    awaiting = models.BooleanField(default=False)  # an agent's instruction, which no model gets until it is approved
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -19,8 +19,11 @@ from memory.policy import Switches, Use
 
 FIELDS = ["use_memory", "include_sensitive", "retention_days", "outside_models", "room_tokens", "search_past_chats"]
 
-# Sent with `actor`, inside the transaction that withdraws their consent to past-chat search.
+# Sent with `actor`, inside the transaction that gives or withdraws their consent to past-chat search.
+search_allowed = Signal()
 search_withdrawn = Signal()
+# The same when they switch memory off.
+switched_off = Signal()
 
 
 def start_memory(instance: Person, created: bool, **_: Any) -> None:
@@ -60,8 +63,10 @@ def update(actor: Actor, time_zone: str | None = None, **values: Any) -> None:
         Memory.objects.filter(pk=memory.pk).update(**changed)
     if "retention_days" in changed:
         erasing.delete_expired(actor)
-    if changed.get("search_past_chats") is False:
-        search_withdrawn.send(Memory, actor=actor)
+    if "search_past_chats" in changed:
+        (search_allowed if changed["search_past_chats"] else search_withdrawn).send(Memory, actor=actor)
+    if changed.get("use_memory") is False:
+        switched_off.send(Memory, actor=actor)
     if time_zone is not None:
         people.set_time_zone(actor.person, time_zone)
 

@@ -21,6 +21,7 @@ class OpenNote:
 
     text: str
     app: str
+    awaiting: bool
     id: UUID
     kind: str
     pinned: bool
@@ -60,36 +61,39 @@ class OpenNote:
 class Wording:
     note: OpenNote
     text: str
+    cues: str
     since: int
     until: int | None
     place: Place
     tokens: int
     kept_anyway: bool
+    awaiting: bool
     created_at: datetime
 
 
 _COLUMNS = {"chat": "chat_id", "message": "message_id"}
-_OF_NOTE = [f"note__{_COLUMNS.get(field.name, field.name.lstrip('_'))}" for field in fields(OpenNote)[2:]]
-_OF_WORDING = [field.name for field in fields(Wording)[2:]]
+_OF_NOTE = [f"note__{_COLUMNS.get(field.name, field.name.lstrip('_'))}" for field in fields(OpenNote)[3:]]
+_OF_WORDING = [field.name for field in fields(Wording)[3:]]
 
 
 def read_changed(memory: Memory, after_revision: int) -> list[tuple[Wording, NDArray]]:
     """Every wording, with its vector, of each note that has changed. One query, so each note comes whole."""
     rows = NoteVersion.objects.filter(note__memory=memory, note__revision__gt=after_revision).values_list(
-        "sealed_text", "sealed_vector", "note__sealed_app", *_OF_WORDING, *_OF_NOTE
+        "sealed_text", "sealed_vector", "sealed_cues", "note__sealed_app", *_OF_WORDING, *_OF_NOTE
     )
     notes: dict[UUID, OpenNote] = {}
     found = []
     values: list[Any]
-    for sealed_text, sealed_vector, sealed_app, *values in rows:
+    for sealed_text, sealed_vector, sealed_cues, sealed_app, *values in rows:
         of_wording, of_note = values[: len(_OF_WORDING)], values[len(_OF_WORDING) :]
         note = notes.get(of_note[0])
         if note is None:
             app = memory.cipher.open(sealed_app, "app").decode() if sealed_app else ""
-            note = notes[of_note[0]] = OpenNote("", app, *of_note)
-        wording = Wording(note, open_text(memory, sealed_text), *of_wording)
+            note = notes[of_note[0]] = OpenNote("", app, False, *of_note)
+        cues = memory.cipher.open(sealed_cues, "cues").decode() if sealed_cues else ""
+        wording = Wording(note, open_text(memory, sealed_text), cues, *of_wording)
         if wording.until is None:
-            note.text = wording.text
+            note.text, note.awaiting = wording.text, wording.awaiting
         found.append((wording, np.frombuffer(memory.cipher.open(sealed_vector, "vector"), VECTOR_TYPE)))
     return found
 
@@ -102,14 +106,16 @@ def seal_app(memory: Memory, app: str) -> bytes:
     return memory.cipher.seal(app.encode(), "app") if app else b""
 
 
-def new_version(memory: Memory, note: Note, checked: Checked) -> NoteVersion:
+def new_version(memory: Memory, note: Note, checked: Checked, awaiting: bool = False) -> NoteVersion:
     return NoteVersion(
         note=note,
         since=note.revision,
         place=note.project_id,
         sealed_text=memory.cipher.seal(checked.text.encode(), "note"),
         sealed_vector=memory.cipher.seal(checked.query.vector.astype(VECTOR_TYPE).tobytes(), "vector"),
+        sealed_cues=memory.cipher.seal(checked.cues.encode(), "cues") if checked.cues else b"",
         tokens=checked.tokens,
+        awaiting=awaiting,
         kept_anyway=checked.kept_anyway,
         created_at=note.updated_at,
     )

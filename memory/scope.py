@@ -19,14 +19,15 @@ class View:
     cutoff: datetime | None
     snapshot: int | None = None  # the wordings at this revision; None for the present ones
     any_time: bool = False  # the wordings of every revision
+    for_models: bool = False  # without the wordings that await the person's approval
 
 
 def for_reading(memory: Memory, project: Project | None, snapshot: int | None = None) -> View:
     """What a chat or a recall reads, outside projects or in one."""
     if project is None:
-        return View((None,), memory.cutoff, snapshot)
+        return View((None,), memory.cutoff, snapshot, for_models=True)
     alone = project.memory_scope == Project.MemoryScope.PROJECT
-    return View((project.pk,) if alone else (project.pk, None), memory.cutoff, snapshot)
+    return View((project.pk,) if alone else (project.pk, None), memory.cutoff, snapshot, for_models=True)
 
 
 def for_managing(memory: Memory, actor: Actor) -> View:

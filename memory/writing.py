@@ -142,7 +142,7 @@ def delete(actor: Actor, note_id: UUID) -> tuple[OpenNote, str]:
     """Delete a note with all its wordings. Returns what it was, and the token that brings it back."""
     with changing(actor) as change:
         note = queries.find_in(change.index, actor, change.memory, note_id)
-        change.remove(change.fetch(note.id))
+        change.delete(note.id)
     return note, undo.token(change)
 
 

@@ -6,6 +6,7 @@ test-people.tsv      person, note, a request that needs the note but does not na
 test-direct.tsv      person, note, a request that names it
 test-follow-ups.tsv  person, note, the previous message, a short message that follows it up or changes the subject
 test-languages.tsv   language, note, request
+test-translated.tsv  person, note in English, request in another language
 """
 
 from collections import defaultdict
@@ -53,8 +54,8 @@ class Side:
         self.vectors = _vectors(row[column] for row in rows)
         self.usual = self.vectors.mean(axis=0)
         self.centred = self.vectors - self.usual
-        names, labels = np.unique([row[0] for row in rows], return_inverse=True)
-        self.centres = np.array([self.centred[labels == label].mean(axis=0) for label in range(len(names))])
+        self.names, labels = np.unique([row[0] for row in rows], return_inverse=True)
+        self.centres = np.array([self.centred[labels == label].mean(axis=0) for label in range(len(self.names))])
         self.spread = self.centred - self.centres[labels]
         # Each paired example is drawn towards its situation, since one pair alone says little.
         self.paired = (self.centred + self.centres[labels])[[all(row) for row in rows]]
@@ -77,6 +78,8 @@ def _english(requests: Side) -> LogisticRegression:
 def fit() -> None:
     rows = fitting.read("recall", "train")
     notes, requests = Side(rows, 1), Side(rows, 2)
+    if set(notes.names) != set(requests.names):
+        raise SystemExit("Every situation needs both notes and requests.")
     precision = _precision(np.vstack([notes.spread, requests.spread]))
     note_probes = SHARPNESS * _unit((notes.centres + OTHER_SIDE * requests.centres) @ precision)
     request_probes = SHARPNESS * _unit((requests.centres + OTHER_SIDE * notes.centres) @ precision)
@@ -85,6 +88,7 @@ def fit() -> None:
     english = _english(requests)
     np.savez(
         situations.FILE,
+        names=notes.names,
         note_probes=note_probes.astype(np.float16),
         note_offsets=(-note_probes @ notes.usual).astype(np.float16),
         request_probes=np.vstack([request_probes, english.coef_]).astype(np.float16),
@@ -113,7 +117,7 @@ def hit_rate(test: str, *, fitted: bool = True, with_previous: bool = True) -> f
 
 def main() -> None:
     fit()
-    for test in ("people", "direct", "languages", "follow-ups"):
+    for test in ("people", "direct", "languages", "translated", "follow-ups"):
         print(f"recall, {test}: hit@{TOP} {hit_rate(test):.3f} ({hit_rate(test, fitted=False):.3f} with no weights)")
     print(f"recall, follow-ups without the previous message: {hit_rate('follow-ups', with_previous=False):.3f}")
 

@@ -1,6 +1,6 @@
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from django import forms
 from django.contrib.auth.views import redirect_to_login
@@ -9,11 +9,10 @@ from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.views.decorators.http import require_http_methods
-from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh, reswap, trigger_client_event
+from django_htmx.http import HttpResponseClientRedirect, reswap, trigger_client_event
 
 from accounts.actor import Actor
 from accounts.errors import Forbidden, NotFound, Refusal
-from accounts.models import Person
 
 View = Callable[..., HttpResponse]
 Form = TypeVar("Form", bound=forms.BaseForm)
@@ -28,9 +27,9 @@ def page(*methods: str, for_guests: str = "") -> Callable[[View], View]:
         def as_actor(request: HttpRequest, **path: Any) -> HttpResponse:
             if not request.user.is_authenticated:
                 if is_htmx(request):
-                    return HttpResponseClientRefresh(status=401)
+                    return HttpResponse(status=401, headers={"HX-Refresh": "true"})
                 return render(request, for_guests) if for_guests else redirect_to_login(request.path)
-            person = cast(Person, request.user)
+            person = request.user
             try:
                 with timezone.override(person.time_zone):
                     return view(request, Actor(person), **path)

@@ -27,7 +27,9 @@ class TimeZoneForm(forms.Form):
 
 class TokenForm(forms.Form):
     name = forms.CharField(max_length=60, help_text="The app that will use it. Its notes and chats carry this name.")
-    scope = forms.ChoiceField(label="It may", choices=Token.Scope.choices)
+    scope = forms.ChoiceField(
+        label="It may", choices=[choice for choice in Token.Scope.choices if choice[0] != Token.Scope.AGENT]
+    )
     project_id = forms.TypedChoiceField(label="It works in", required=False, coerce=UUID, empty_value=None)
 
     def __init__(self, *args: Any, person: Person, **options: Any) -> None:
@@ -51,7 +53,9 @@ def token_list(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = bound(request, TokenForm, person=actor.person)
     if secret := attempt(form, lambda **values: tokens.issue(actor.person, **values)):
         form = TokenForm(person=actor.person)
-    issued = actor.person.tokens.select_related("project__person__keyring").order_by("-created_at")
+    issued = (
+        actor.person.tokens.filter(shared_app=None).select_related("project__person__keyring").order_by("-created_at")
+    )
     context = {"form": form, "secret": secret, "tokens": issued, "address": installation.address()}
     return render(request, "accounts/tokens.html", context)
 

@@ -11,7 +11,9 @@ from rest_framework.response import Response
 from accounts.api.door import CHAT, READ, Door, open_to
 from accounts.api.fields import Choice, Flag, Id, Text, Whole
 from accounts.errors import STORAGE_FAILURES
-from chats import commands, connections, queries, sent, snapshots, turns
+from accounts.models import Installation
+from chats import commands, queries, sent, snapshots, turns
+from chats.connections import catalogue
 from chats.models import MAX_MESSAGE
 from memory import recall
 from memory.api.shapes import NoteSerializer, SavedNoteSerializer, describe_saved, status_of
@@ -106,7 +108,7 @@ class Recall(Door):
         body = self.read(QuerySerializer)
         project = projects.resolve(self.actor, body.get("project"))
         try:
-            model = connections.identify(**body["model"])
+            model = catalogue.identify(Installation.current(), **body["model"])
             return Response(recall.recall(Switches.of(self.actor), body["query"], model, project, body["limit"]))
         except STORAGE_FAILURES:
             log.exception("A recall went without memory.")
@@ -119,7 +121,7 @@ class Turns(Door):
     def post(self, request: Request, id: UUID) -> Response:
         """Record the person's message, obey "Remember that" or "Forget" in it, and get the text for the prompt."""
         body = self.read(MessageForModelSerializer)
-        model = connections.identify(**body["model"])
+        model = catalogue.identify(Installation.current(), **body["model"])
         return Response(turns.take(self.actor, queries.get(self.actor, id), body["message"], model))
 
 

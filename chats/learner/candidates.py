@@ -13,13 +13,14 @@ from chats.learner.speech import Turn, marked_speech, sentences
 
 LONGEST_SENTENCE = 700
 MOST_CLAUSES = 60
+REMARK = "remark"  # a clause that is not about the person, and can only be part of a note
 
 
 @dataclass(frozen=True)
 class Candidate:
     text: str
     language: str
-    form: str  # "statement", "instruction", "fragment", "mention" or "reply"
+    form: str  # "statement", "instruction", "fragment", "mention", "reply" or "remark"
     link: str = ""
     sentence: int = 0
 
@@ -46,12 +47,13 @@ def _in_clauses(speech: str, usual: str) -> Iterator[Candidate]:
         person = person_in(text, code) or person
         form = _form(Clause(text, clause.link, clause.is_request and not whole), code)
         leans = not (whole or clause.is_request) and listed(code, "leaning").search(text)
-        if told and leans and (told.sentence == number or (form and told.form)):
+        if told and leans and (told.sentence == number or REMARK not in (form, told.form)):
             told = replace(told, text=joined(told.text, clause.link, text, code))
+            told = replace(told, form=form) if told.form == REMARK else told
         else:
-            told = None if clause.is_request and not form else Candidate(text, code, form, clause.link, number)
-        if told and (told.form or form):
-            yield replace(told, form=told.form or form)
+            told = None if clause.is_request and form == REMARK else Candidate(text, code, form, clause.link, number)
+        if told:
+            yield told
         for mention in _mentions(clause.text, code):
             yield Candidate(mention, code, "mention", clause.link, number)
         previous = clause.text
@@ -74,15 +76,14 @@ def _claimed(speech: str, usual: str) -> Iterator[tuple[int, str, Clause]]:
 
 
 def _form(clause: Clause, code: str) -> str:
-    """The kind of candidate that the clause is, or "" if it is none."""
     text = with_quotes_masked(clause.text)
     if listed(code, "standing").search(f"{clause.link} {text}".strip()) and not listed(code, "question").match(text):
         return "instruction"
     if clause.is_request or listed(code, "dangling").match(text):
-        return ""
+        return REMARK
     if listed(code, "speaker").search(text):
         return "statement"
-    return "fragment" if listed(code, "fragment").search(text) else ""
+    return "fragment" if listed(code, "fragment").search(text) else REMARK
 
 
 def _is_unmarked_rule(candidate: Candidate) -> bool:

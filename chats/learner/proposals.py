@@ -2,10 +2,10 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
-from chats.learner.candidates import Candidate, candidates
+from chats.learner.candidates import REMARK, Candidate, candidates
 from chats.learner.dates import with_real_dates
 from chats.learner.judge import durability
 from chats.learner.language import UNSPACED, listed
@@ -14,7 +14,8 @@ from chats.learner.speech import Turn
 from memory.text.tidy import tidy
 from memory.text.words import terms
 
-THRESHOLD = 0.6
+THRESHOLD = 0.7
+JOINING_THRESHOLD = 0.3  # a doubtful clause is no note, but may hold what a sure one beside it is about
 FURTHER_THRESHOLD = 0.8  # beside a surer fact, a doubtful one is mostly a remark on it
 LONGEST_NOTE = 140
 MOST_JUDGED = 40
@@ -38,23 +39,36 @@ def propose(message: str, said_on: datetime.date, earlier: Sequence[Turn] = ()) 
     facts: list[_Fact] = []
     for candidate in islice(candidates(message, earlier), MOST_JUDGED):
         note = _as_note(candidate, said_on)
-        if not note or any(_is_within(note, kept.note) for kept in facts):
+        if not note or any(kept.confidence >= THRESHOLD and _restates(candidate, note, kept) for kept in facts):
             continue
-        if (confidence := durability(candidate)) >= THRESHOLD:
-            facts = _with(_Fact(candidate, note, confidence), facts)
-    bar = min(FURTHER_THRESHOLD, max((fact.confidence for fact in facts), default=0))
+        if (confidence := durability(candidate)) >= JOINING_THRESHOLD:
+            facts = _with(_Fact(candidate, note, 0 if candidate.form == REMARK else confidence), facts)
+    best = max((fact.confidence for fact in facts), default=0)
+    bar = max(THRESHOLD, min(FURTHER_THRESHOLD, best))
     return [Proposal(_capitalised(fact.note), round(fact.confidence, 2)) for fact in facts if fact.confidence >= bar]
 
 
 def _with(fact: _Fact, facts: list[_Fact]) -> list[_Fact]:
     """The facts and one more, which replaces those that it repeats or joins the one that it enlarges on."""
-    repeated = [kept.confidence for kept in facts if _is_within(kept.note, fact.note)]
-    others = [kept for kept in facts if not _is_within(kept.note, fact.note)]
-    if not repeated and facts and _enlarges(fact.candidate, facts[-1].candidate):
+    repeated = [
+        kept for kept in facts if _is_within(kept.note, fact.note) or _restates(fact.candidate, fact.note, kept)
+    ]
+    if repeated:
+        is_surer = fact.confidence >= min(THRESHOLD, max(kept.confidence for kept in repeated))
+        return [*(kept for kept in facts if kept not in repeated), fact] if is_surer else facts
+    if facts and _enlarges(fact.candidate, facts[-1].candidate):
         note = joined(facts[-1].note, fact.candidate.link, fact.note, fact.candidate.language)
         if len(note) <= LONGEST_NOTE:
             return [*facts[:-1], _Fact(fact.candidate, note, max(fact.confidence, facts[-1].confidence))]
-    return [*others, replace(fact, confidence=max([fact.confidence, *repeated]))]
+    return [*facts, fact]
+
+
+def _restates(candidate: Candidate, note: str, kept: _Fact) -> bool:
+    """Whether the note adds nothing. A mention rewords part of its own clause, so half its words are enough."""
+    if candidate.form != "mention" or candidate.sentence != kept.candidate.sentence:
+        return _is_within(note, kept.note)
+    words = set(terms(note))
+    return 2 * len(words & set(terms(kept.note))) >= len(words)
 
 
 def _enlarges(later: Candidate, first: Candidate) -> bool:

@@ -58,7 +58,7 @@ class NoteFilter(django_filters.FilterSet):
             project_id = forms.UUIDField().clean(value)
         except forms.ValidationError:
             raise serializers.ValidationError({"project": f"Expected a project's id, or “{ACCOUNT}”."}) from None
-        return rows.filter(project=projects.get(self.request.actor, project_id))  # type: ignore[union-attr]
+        return rows.filter(project=projects.get(self.request.actor, project_id))
 
 
 class Notes(Door):

@@ -20,6 +20,7 @@ class NoteSerializer(serializers.Serializer):
     app = serializers.CharField(help_text="The name of the token that saved it, if one did.")
     chat = serializers.UUIDField(allow_null=True)
     message = serializers.UUIDField(allow_null=True)
+    awaiting = serializers.BooleanField(help_text="An agent's instruction, which no model gets until it is approved.")
     edited = serializers.BooleanField()
     confidence = serializers.FloatField(allow_null=True, help_text="From 0 to 1 for a learned note, else null.")
     uses = serializers.IntegerField(help_text="How often a learned note has been chosen for a model.")

@@ -37,7 +37,9 @@ def is_follow_up(text: str) -> bool:
     content = [word for word in words(text) if word not in STOP_WORDS]
     if not content:
         return True
-    if len(content) > (MAX_UNSPACED_PAIRS if is_unspaced(content[0]) else MAX_CONTENT_WORDS):
+    most = MAX_UNSPACED_PAIRS if is_unspaced(content[0]) else MAX_CONTENT_WORDS
+    if len(content) > most:
         return False
     folded = fold(text)
-    return bool(_CARRIES_ON.match(folded) or _POINTS_BACK.search(folded))
+    # In a message of the full length, "it" or "more" mostly belongs to what the message itself names.
+    return bool(_CARRIES_ON.match(folded) or (len(content) < most and _POINTS_BACK.search(folded)))

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from memory.text import embedder, situations
 from memory.text.embedder import Vector
 from memory.text.follow_ups import is_follow_up
+from memory.text.situation_words import named_situations
 from memory.text.words import terms
 
 __all__ = ["Mask", "Query", "Ranker", "best", "is_follow_up"]
@@ -158,13 +159,13 @@ class Ranker:
 
     def relevance(self, query: Query, among: Mask) -> Vector:
         """How much a model that answers the query needs each row. Only the order has a meaning."""
-        fitted = self._builtin and self._vectors.size and query.is_latin
-        if need := situations.load().need(query.vector) if fitted else None:
+        need, weight = _need(query) if self._builtin and self._vectors.size else (None, _word_weight(query))
+        if need:
             self._find_bearings()
-            scores, weight = self._vectors.dot(need.direction), WORD_WEIGHT_BESIDE_SITUATIONS
+            scores = self._vectors.dot(need.direction)
             scores += need.weights.dot(self._bearings.take(need.situations, axis=0))
         else:
-            scores, weight = self.cosines(query), _word_weight(query)
+            scores = self.cosines(query)
         self._add_overlaps(scores, weight, [self._holding_or_cued(term) for term in query.terms], among)
         return scores
 
@@ -201,6 +202,14 @@ class Ranker:
 
 def _word_weight(query: Query) -> float:
     return WORD_WEIGHT if query.is_latin else WORD_WEIGHT_IN_OTHER_SCRIPTS
+
+
+def _need(query: Query) -> tuple[situations.Need | None, float]:
+    """What the query asks of a note, and the weight of shared words beside that."""
+    fitted = situations.load()
+    if query.is_latin and (need := fitted.need(query.vector)):
+        return need, WORD_WEIGHT_BESIDE_SITUATIONS
+    return fitted.named_need(query.vector, named_situations(query.text, query.terms)), _word_weight(query)
 
 
 def best(scores: Vector, among: Mask, limit: int | None = None) -> list[int]:

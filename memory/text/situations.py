@@ -17,6 +17,7 @@ from memory.text.embedder import Vector
 FILE = WEIGHTS / "recall.npz"
 LIKELIEST = 8  # situations kept for a request; the rest add only noise
 SHARED_WEIGHT = 0.5  # of a situation that request and note surely share, on the scale of a cosine
+NAMED_PULL = 0.01  # how far a named situation turns a request towards its notes; a probe is 30 long
 NO_SITUATION = 9.0  # the logit below which a note is taken to be about something else
 MAX_LOGIT = 80.0  # beyond this, the odds overflow
 
@@ -31,6 +32,7 @@ class Need(NamedTuple):
 
 @dataclass(frozen=True)
 class Situations:
+    numbers: dict[str, int]  # by name
     note_probes: Vector  # situations × dimensions
     note_offsets: Vector
     request_probes: Vector  # one for each situation, then one for each row of the bridge, then one for "is English"
@@ -39,7 +41,7 @@ class Situations:
     usual_request: Vector  # taken from each request, so that a note near all requests gains nothing by it
 
     def __len__(self) -> int:
-        return len(self.note_probes)
+        return len(self.numbers)
 
     def bearings(self, notes: Vector) -> Vector:
         """Situations × notes: the square root of each probability, which leaves a second situation some weight."""
@@ -62,8 +64,18 @@ class Situations:
         weights *= SHARED_WEIGHT / float(weights.dot(weights)) ** 0.5
         return Need(probed[count:-1].dot(self.bridge) + request - self.usual_request, likeliest, weights)
 
+    def named_need(self, request: Vector, named: dict[str, float]) -> Need | None:
+        """The need of a request whose situations are known from its words, if any are."""
+        if not named:
+            return None
+        numbers = np.array([self.numbers[name] for name in named])
+        shares = np.array(list(named.values()), np.float32)
+        shares /= np.linalg.norm(shares)
+        return Need(request + (NAMED_PULL * shares).dot(self.note_probes[numbers]), numbers, SHARED_WEIGHT * shares)
+
 
 @cache
 def load() -> Situations:
     with np.load(FILE) as stored:
-        return Situations(**{name: np.ascontiguousarray(stored[name], np.float32) for name in stored.files})
+        arrays = {key: np.ascontiguousarray(stored[key], np.float32) for key in stored.files if key != "names"}
+        return Situations({name: number for number, name in enumerate(stored["names"].tolist())}, **arrays)

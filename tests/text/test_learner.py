@@ -74,6 +74,11 @@ def test_a_clause_that_leans_on_another_is_no_note_alone():
     assert all("Bergen" in note for note in notes("I live in Bergen, I've worked there for ten years."))
 
 
+def test_a_rule_shares_a_note_with_its_reason():
+    message = "I live in Canada, so always use Canadian spelling"
+    assert notes(message) == [message]
+
+
 def test_a_short_answer_is_read_with_its_question():
     assert notes("Lyon", "Where can I swim?", "Where do you live?") == ["I live in Lyon"]
     assert notes("Lyon") == []

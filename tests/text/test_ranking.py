@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from memory.text import situations
 from memory.text.ranking import ENDS, K1, B, Query, Ranker, best, is_follow_up
+from memory.text.situation_words import situations_by_word
 from memory.text.words import terms
 from training import fitting
 from training import recall as training
@@ -58,6 +59,10 @@ def narrow(text):
         ("I need an anniversary present", "Wife Ada collects teapots"),
         ("Which painkiller should I buy?", "Takes blood thinners"),
         ("Write a limerick about Nori", "Has a poodle called Nori"),
+        ("Was soll ich morgen kochen?", "Is vegetarian"),
+        ("Mi coche no arranca", "Drives a Peugeot 208"),
+        ("Какая завтра погода?", "Lives in Oslo"),
+        ("推荐一部电影", "Loves film noir"),
     ],
 )
 def test_a_request_finds_the_note_that_it_needs(message, note):
@@ -65,10 +70,15 @@ def test_a_request_finds_the_note_that_it_needs(message, note):
 
 
 @pytest.mark.parametrize(
-    ("test", "floor"), [("people", 0.7), ("direct", 0.97), ("follow-ups", 0.88), ("languages", 0.83)]
+    ("test", "floor"),
+    [("people", 0.7), ("direct", 0.97), ("follow-ups", 0.88), ("languages", 0.92), ("translated", 0.8)],
 )
 def test_the_held_out_examples_are_found(test, floor):
     assert training.hit_rate(test) >= floor
+
+
+def test_the_lexicon_names_only_fitted_situations():
+    assert set().union(*situations_by_word().values()) <= set(situations.load().numbers)
 
 
 def test_no_held_out_pair_is_trained_on():
@@ -76,9 +86,9 @@ def test_no_held_out_pair_is_trained_on():
     assert not trained & {(row[1], row[-1]) for row in fitting.read("recall", "test")}
 
 
-@pytest.mark.parametrize("message", ["Was koche ich morgen?", "¿Qué coche me compro?", "Что почитать?", "今晚吃什么"])
-def test_a_request_in_another_language_gets_the_plain_score(message):
-    ranker, among = ranker_of([*NOTES, "Ich koche gern", "Mi coche es viejo", "Люблю почитать", "不吃肉"])
+@pytest.mark.parametrize("message", ["Warum ist der Himmel blau?", "Почему небо голубое?", "你好"])
+def test_a_foreign_request_that_names_no_situation_gets_the_plain_score(message):
+    ranker, among = ranker_of([*NOTES, "Ich mag blau", "Люблю небо", "不吃肉"])
     assert np.array_equal(ranker.relevance(Query(message), among), ranker.scores(Query(message), among)[0])
 
 

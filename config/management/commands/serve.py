@@ -13,7 +13,7 @@ from django.urls import get_resolver
 
 from accounts import installation, invitations, jobs
 from config import children, startup
-from config.handler import Handler
+from config.asgi import application
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -39,8 +39,8 @@ class Command(BaseCommand):
             jobs.release_all()
             get_resolver().url_patterns  # noqa: B018  (imports every view now, not in the first request)
             config = uvicorn.Config(
-                Handler(),
-                lifespan="off",
+                application,
+                lifespan="auto",
                 ws="none",
                 log_config=None,
                 access_log=False,  # a search's words are in its URL

@@ -24,6 +24,11 @@ class Chat(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
 
+    # A keyed hash of the id by which another app, or another assistant's export, knows this chat.
+    key = models.CharField(max_length=64, blank=True)
+    learn_at = models.DateTimeField(null=True, blank=True)  # when its waiting messages are to be learned from
+    learn_tries = models.PositiveSmallIntegerField(default=0)  # how often the learning model has failed at them
+
     memory_enabled = models.BooleanField(default=True)
     send_outside = models.BooleanField(default=False)
 
@@ -41,6 +46,10 @@ class Chat(models.Model):
         indexes = [
             models.Index(fields=["person", "-updated_at"]),
             models.Index(fields=["created_at"], condition=models.Q(temporary=True), name="temporary_chats"),
+            models.Index(fields=["learn_at"], condition=models.Q(learn_at__isnull=False), name="chats_to_learn_from"),
+        ]
+        constraints = [
+            models.UniqueConstraint(fields=["person", "key"], condition=~models.Q(key=""), name="one_chat_a_key")
         ]
 
     def __str__(self) -> str:
@@ -55,6 +64,10 @@ class Message(models.Model):
         ASSISTANT = "assistant"
         TOOL = "tool"
 
+    class Learning(models.IntegerChoices):
+        ON_REQUEST = 1
+        WAITING = 2
+
     number = models.BigAutoField(primary_key=True)  # orders a chat's messages
     id = models.UUIDField(default=uuid.uuid4, editable=False)
     chat = models.ForeignKey(Chat, models.CASCADE, related_name="messages")
@@ -65,6 +78,10 @@ class Message(models.Model):
     drop_at = models.DateTimeField(null=True, blank=True)  # when another app's text is no longer kept
     # Said while memory was off for it, or before an erasure: it is never learned from or searched.
     off_record = models.BooleanField(default=False)
+    learning = models.PositiveSmallIntegerField(choices=Learning, null=True, blank=True)  # None once dealt with
+    to_index = models.BooleanField(default=False)  # past-chat search has yet to read it
+    # Through the gateway: a keyed hash of the transcript up to and with this message.
+    fingerprint = models.CharField(max_length=64, null=True, blank=True)  # noqa: DJ001
     # For a turn: the wordings given with it, as {"standing": [...], "recalled": [...], "withheld": reason}.
     given = models.JSONField(null=True, blank=True)
 
@@ -73,6 +90,9 @@ class Message(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["drop_at"], condition=models.Q(drop_at__isnull=False), name="text_to_drop"),
+            models.Index(fields=["person", "chat"], condition=models.Q(learning__isnull=False), name="to_learn_from"),
+            models.Index(fields=["person"], condition=models.Q(to_index=True), name="to_index"),
+            models.Index(fields=["fingerprint"], condition=models.Q(fingerprint__isnull=False), name="transcripts"),
         ]
 
     def __str__(self) -> str:

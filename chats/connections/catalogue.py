@@ -1,0 +1,55 @@
+"""Which models there are, where each runs and how large its window is."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from uuid import UUID
+
+from accounts.models import Installation
+from chats.connections.discovery import Offer, is_cloud_name
+from chats.models import Connection
+from memory.policy import Model
+from memory.text.packing import SMALLEST_WINDOW
+
+
+@dataclass(frozen=True)
+class Served:
+    name: str  # as people ask for it: the server's own name, after the connection's if another has taken that
+    offer: Offer
+    connection: Connection
+
+    @property
+    def window(self) -> int | None:
+        return self.connection.context_window or self.offer.window
+
+    @property
+    def model(self) -> Model:
+        local = self.connection.location == Connection.Location.LOCAL and not self.offer.remote
+        return Model(self.name, self.window or SMALLEST_WINDOW, local, connected=True)
+
+
+def served(installation: Installation) -> dict[str, Served]:
+    return _served(installation.catalogue)
+
+
+def identify(
+    installation: Installation, name: str, context_window: int | None = None, location: str | None = None
+) -> Model:
+    """A model that a caller names and calls itself. For a name that the owner has connected, their location wins."""
+    found = served(installation)
+    namesakes = [found[name]] if name in found else []
+    namesakes += [each for each in found.values() if each.offer.name in (name, f"{name}:latest")]
+    if context_window is None:
+        context_window = namesakes[0].model.window if namesakes else SMALLEST_WINDOW
+    if namesakes:
+        return Model(name, context_window, all(each.model.local for each in namesakes), connected=True)
+    return Model(name, context_window, location == Connection.Location.LOCAL and not is_cloud_name(name))
+
+
+@lru_cache(1)
+def _served(version: UUID) -> dict[str, Served]:
+    found: dict[str, Served] = {}
+    for connection in Connection.objects.order_by("created_at"):
+        for offer in (Offer(**fields) for fields in connection.offers):
+            name = f"{connection.name}/{offer.name}" if offer.name in found else offer.name
+            found.setdefault(name, Served(name, offer, connection))
+    return found

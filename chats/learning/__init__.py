@@ -1,0 +1,1 @@
+"""Learning notes from chats, in the background."""

@@ -1,0 +1,2 @@
+def register() -> None:
+    """Its jobs, holdings and signal receivers."""

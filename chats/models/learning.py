@@ -1,0 +1,15 @@
+from django.db import models
+from django.utils import timezone
+
+from memory.models import Memory
+
+
+class Deletion(models.Model):
+    """Keyed hashes of a deleted note's words. They stay while earlier messages could still teach it again."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="+")
+    fingerprints = models.JSONField()
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"deletion {self.pk}"

@@ -1,0 +1,1 @@
+"""Running an installation: backups, keys, checks and metrics."""

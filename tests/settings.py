@@ -1,0 +1,18 @@
+"""The product's settings, in a data folder that lasts for one run. DATABASE_URL and REDIS_URL hold as usual."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["REMEMBRANCER_HOME"] = tempfile.mkdtemp(prefix="remembrancer-tests-")
+os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the tests' thread
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+atexit.register(shutil.rmtree, os.environ["REMEMBRANCER_HOME"], ignore_errors=True)
+
+from config.settings import *  # noqa: F403
+from config.settings import DATABASES
+
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["TEST"] = {"NAME": DATABASES["default"]["NAME"]}
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
