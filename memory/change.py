@@ -41,6 +41,10 @@ class Origin:
     def of(cls, actor: Actor) -> "Origin":
         return cls(Source.APP, actor.app) if actor.token else cls(Source.PAGE)
 
+    @property
+    def is_agent(self) -> bool:
+        return self.source == Source.AGENT
+
 
 def lock(actor: Actor, *unread: str) -> Memory:
     return Memory.objects.select_for_update().defer(*unread).get(pk=actor.person.pk)

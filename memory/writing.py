@@ -11,18 +11,20 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.errors import NotFound
+from accounts.errors import Forbidden, NotFound
 from memory import queries, scope, undo
 from memory.change import Change, Origin, changing
 from memory.checks import Checked
-from memory.models import Note
+from memory.index import NoteIndex
+from memory.models import Kind, Note, Source
 from memory.policy import ChatSwitches, Use
 from memory.records import OpenNote
 from memory.scope import Place
-from memory.text.subject import Relation, relate
+from memory.subjects import find_twin, merge, surer
+from memory.text.directives import is_directive
+from memory.text.subject import Relation
+from memory.text.tidy import MAX_NOTE
 from projects import queries as projects
-
-NEIGHBOURS = 8  # how many of the nearest notes are checked for the same subject
 
 
 class Outcome(StrEnum):
@@ -50,37 +52,65 @@ def add(
     keep_anyway: bool = False,
     origin: Origin | None = None,
     chat: Callable[[], ChatSwitches] | None = None,
+    cues: str = "",
+    replaces: UUID | None = None,
 ) -> Saved:
-    """Save a text as a note. `chat` fetches the switches of the chat that it came from, once the lock is held."""
+    """Save a text as a note.
+
+    `chat` fetches the switches of the chat that it came from, once the lock is held. `replaces` is the note that a
+    learning model says the text overturns.
+    """
     place = _place(actor, project)
     origin = origin or Origin.of(actor)
-    learning = origin.confidence is not None
-    checked = Checked(text, keep_anyway)
-    replaced = None
+    checked = Checked(text, keep_anyway and not origin.is_agent, cues)
+    awaiting, replaced = origin.is_agent and _directs(checked), None
+    if origin.is_agent:  # what it saves may have been planted by something that it read
+        kind, pinned = Kind.INSTRUCTION if awaiting else None, False
     with changing(actor) as change:
         change.switches.require(Use.SAVE, chat() if chat else None)
         checked.require(change.memory)
-        twin, relation = _same_subject(change, checked, place)
-        may_rewrite = twin and (not learning or (twin.learned and not twin.pinned))
-        if twin and relation is Relation.RESTATES and (twin.text == checked.text or not may_rewrite):
-            outcome, note = Outcome.ALREADY_KEPT, change.fetch(twin.id)
+        twin, relation = find_twin(change.index, change.memory, checked, place)
+        restates = relation is Relation.RESTATES
+        if replaces and not restates:
+            twin = change.index.note(scope.only(change.memory, place), replaces) or twin
+        may_rewrite = twin and _may_rewrite(change.index, twin, origin, restates, awaiting)
+        if twin and restates and _adds_nothing(twin, origin, bool(may_rewrite)):
+            outcome, note_id = Outcome.ALREADY_KEPT, twin.id
+        elif twin and restates and ((twin.text == checked.text and twin.awaiting == awaiting) or not may_rewrite):
+            outcome, note_id, note = Outcome.ALREADY_KEPT, twin.id, change.fetch(twin.id)
             note.kind, note.pinned, note.written_at = kind or note.kind, note.pinned or pinned, timezone.now()
-            note.confidence = _surer(note.confidence, origin.confidence)
+            note.confidence = surer(note.confidence, origin.confidence)
+            if twin.source == Source.AGENT and may_rewrite:
+                change.set_origin(note, origin)
             change.save(note)
         elif twin and may_rewrite:
-            outcome, note, replaced = Outcome.REWORDED, change.fetch(twin.id), twin.text
-            change.set_origin(note, origin)
-            if relation is Relation.RESTATES:
-                note.confidence = _surer(twin.confidence, origin.confidence)
-            note.kind, note.pinned, note.written_at = kind or checked.kind, note.pinned or pinned, timezone.now()
-            note.edited = False
-            change.save(note, checked)
+            outcome, note_id, note, replaced = Outcome.REWORDED, twin.id, change.fetch(twin.id), twin.text
+            reword(change, note, checked, origin, kind, pinned, awaiting, twin.confidence if restates else 0)
         else:
             change.make_room()
             fields = {"kind": kind or checked.kind, "pinned": pinned, "contradicts": twin.id if twin else None}
-            outcome, note = Outcome.ADDED, change.draft(checked, place, origin, **fields)
-            change.insert([(note, checked)])
-    return Saved(change.result(note.pk), outcome, undo.token(change), replaced)
+            note = change.draft(checked, place, origin, **fields)
+            outcome, note_id = Outcome.ADDED, note.pk
+            change.insert([(note, checked)], awaiting)
+    return Saved(change.result(note_id), outcome, undo.token(change), replaced)
+
+
+def reword(
+    change: Change,
+    note: Note,
+    checked: Checked,
+    origin: Origin,
+    kind: str | None = None,
+    pinned: bool = False,
+    awaiting: bool = False,
+    confidence: float | None = 0,
+) -> None:
+    """Give a fetched note a new text on its subject. `confidence` is what the old wording lends to the new one."""
+    change.set_origin(note, origin)
+    note.confidence = surer(confidence, origin.confidence) if confidence else origin.confidence
+    note.kind, note.pinned, note.written_at = kind or checked.kind, note.pinned or pinned, timezone.now()
+    note.edited = False
+    change.save(note, checked, awaiting)
 
 
 def edit(
@@ -104,22 +134,53 @@ def edit(
         change.switches.require(Use.EDIT)
         reworded = checked is not None and checked.text != old.text
         if not reworded:
-            allowed = keep_anyway or change.index.history(old.id)[0].kept_anyway
-            checked = Checked(old.text, allowed) if place != old.project else None
-        note = change.fetch(old.id)
+            checked = as_it_stands(change.index, old, keep_anyway) if place != old.project else None
+        awaiting = old.awaiting and not reworded  # a move or a pin is no approval
+        twin = None
         if checked:
             checked.require(change.memory)
-            if twin := _same_subject(change, checked, place, old)[0]:
-                outcome, replaced = Outcome.REWORDED, twin.text
-                note = _merge(change, note, into=change.fetch(twin.id))
-        if checked and reworded:
-            note.kind, note.written_at = checked.kind, timezone.now()
-        if reworded or kind not in (None, old.kind):
-            note.edited, note.confidence, note.contradicts = True, None, None
-        note.kind, note.project_id = kind or note.kind, place
-        note.pinned = note.pinned if pinned is None else pinned
-        change.save(note, checked)
+            twin = None if awaiting else find_twin(change.index, change.memory, checked, place, old)[0]
+        if twin:
+            outcome, replaced = Outcome.REWORDED, twin.text
+        note = revise(change, old, checked, place, twin, kind, pinned, awaiting)
     return Saved(change.result(note.pk), outcome, undo.token(change), replaced)
+
+
+def revise(
+    change: Change,
+    old: OpenNote,
+    checked: Checked | None,
+    place: Place,
+    twin: OpenNote | None,
+    kind: str | None = None,
+    pinned: bool | None = None,
+    awaiting: bool = False,
+) -> Note:
+    """Store an edit that has passed the checks. `checked` is None if both the text and the place stay."""
+    note = change.fetch(old.id)
+    if twin:
+        note = merge(change, note, into=change.fetch(twin.id))
+    reworded = checked is not None and checked.text != old.text
+    if checked and reworded:
+        note.kind, note.written_at = checked.kind, timezone.now()
+    if reworded or kind not in (None, old.kind):
+        note.edited, note.confidence, note.contradicts = True, None, None
+    note.kind, note.project_id = kind or note.kind, place
+    note.pinned = note.pinned if pinned is None else pinned
+    change.save(note, checked, awaiting)
+    return note
+
+
+def approve(actor: Actor, note_id: UUID) -> Saved:
+    """Let models have an agent's instruction."""
+    with changing(actor) as change:
+        old = queries.find_in(change.index, actor, change.memory, note_id)
+        change.switches.require(Use.EDIT)
+        if old.awaiting:
+            checked = as_it_stands(change.index, old)
+            checked.require(change.memory)
+            change.save(change.fetch(old.id), checked)
+    return Saved(change.result(old.id), Outcome.CHANGED, undo.token(change))
 
 
 def restore(actor: Actor, note_id: UUID, version: int, keep_anyway: bool = False) -> Saved:
@@ -138,48 +199,49 @@ def keep_both(actor: Actor, note_id: UUID) -> None:
         change.save(note)
 
 
-def delete(actor: Actor, note_id: UUID) -> tuple[OpenNote, str]:
+def delete(actor: Actor, note_id: UUID, by_agent: bool = False) -> tuple[OpenNote, str]:
     """Delete a note with all its wordings. Returns what it was, and the token that brings it back."""
     with changing(actor) as change:
         note = queries.find_in(change.index, actor, change.memory, note_id)
+        if by_agent and not open_to_agents(change.index, note):
+            raise Forbidden("This note is the person's own. They can delete it on the Memory page.")
         change.delete(note.id)
     return note, undo.token(change)
+
+
+def as_it_stands(index: NoteIndex, note: OpenNote, keep_anyway: bool = False) -> Checked:
+    """The note's present text, for a new version of it."""
+    wording = index.history(note.id)[0]
+    return Checked(note.text, keep_anyway or wording.kept_anyway, wording.cues)
+
+
+def open_to_agents(index: NoteIndex, note: OpenNote) -> bool:
+    """False for a note that the person wrote, edited, imported, pinned or approved."""
+    if note.pinned or note.edited or not (note.learned or note.source == Source.AGENT):
+        return False
+    return note.awaiting or not any(wording.awaiting for wording in index.history(note.id))
+
+
+def _directs(checked: Checked) -> bool:
+    return 0 < len(checked.text) <= MAX_NOTE and is_directive(checked.text, checked.query.vector)
+
+
+def _may_rewrite(index: NoteIndex, twin: OpenNote, origin: Origin, restates: bool, awaiting: bool) -> bool:
+    if origin.is_agent:
+        # A wording that waits must not displace one that models get, nor one that does not wait pass for approved.
+        return open_to_agents(index, twin) and awaiting == twin.awaiting and not (restates and twin.learned)
+    if origin.confidence is not None:
+        return (twin.learned or (twin.awaiting and restates)) and not twin.pinned
+    return True
+
+
+def _adds_nothing(twin: OpenNote, origin: Origin, may_rewrite: bool) -> bool:
+    """Whether saying a note again leaves even its date and its confidence as they are."""
+    if origin.is_agent:
+        return not may_rewrite
+    return origin.confidence is not None and origin.message_id is not None and origin.message_id == twin.message
 
 
 def _place(actor: Actor, project_id: UUID | None) -> Place:
     project = projects.resolve(actor, project_id)
     return project.pk if project else None
-
-
-def _same_subject(
-    change: Change, checked: Checked, place: Place, edited: OpenNote | None = None
-) -> tuple[OpenNote | None, Relation]:
-    """The note in this place that the text restates or overturns."""
-    view = scope.only(change.memory, place)
-    for note in change.index.repeated(view, place, checked.text):
-        if not (edited and note.id == edited.id):
-            return note, Relation.RESTATES
-    for wording, cosine in change.index.nearest(view, checked.query, NEIGHBOURS):
-        if edited and wording.note.id == edited.id:
-            continue
-        relation = relate(wording.text, checked.text, cosine)
-        # Two notes that the person already kept side by side stay two when one of them is edited.
-        stood_beside = edited and edited.project == place and relate(wording.text, edited.text, cosine) is relation
-        if relation is not Relation.DISTINCT and not stood_beside:
-            return wording.note, relation
-    return None, Relation.DISTINCT
-
-
-def _merge(change: Change, note: Note, into: Note) -> Note:
-    """Make two notes one, which keeps the history of both."""
-    note.versions.update(note=into)
-    into.kind, into.pinned, into.edited = note.kind, into.pinned or note.pinned, note.edited
-    into.written_at = max(into.written_at, note.written_at)
-    into.confidence = _surer(into.confidence, note.confidence)
-    change.remove(note)
-    return into
-
-
-def _surer(one: float | None, other: float | None) -> float | None:
-    """The confidence of a note that was said twice. Once the person has written it, it is no longer a learned one."""
-    return None if one is None or other is None else 1 - (1 - one) * (1 - other)
