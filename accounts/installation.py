@@ -1,10 +1,12 @@
+from contextlib import suppress
+
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
-from django.db import transaction
+from django.db import DatabaseError, transaction
 from django.utils import timezone
 
 from accounts import storage
 from accounts.models import Installation, Invitation, KeyCheck, Plan
+from accounts.sessions import SessionStore
 
 
 @transaction.atomic
@@ -17,7 +19,8 @@ def set_up() -> None:
 
 def remember_address(url: str) -> None:
     """So that other commands print links to where the server really is."""
-    Installation.objects.update(served_at=url)
+    with suppress(DatabaseError):  # a full disk must not stop the server from starting
+        Installation.objects.exclude(served_at=url).update(served_at=url)
 
 
 def address() -> str:

@@ -4,18 +4,22 @@ Each app registers its jobs. A job does all that is due for one person, and must
 """
 
 import logging
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import Lease, Person
 
-LEASE = timedelta(minutes=5)  # also how long a failed job waits for its next try
+LEASE = timedelta(seconds=15)  # a worker renews those of its jobs, so this is how long a dead worker's jobs wait
+RETRY = timedelta(minutes=1)  # how long a failed job waits
+MOST_CLAIMED = 500  # in one look at one job
 log = logging.getLogger(__name__)
 
 
@@ -40,26 +44,45 @@ def register(job: Job) -> None:
 
 def claim(name: str) -> list[UUID]:
     """The people for whom this job is due and not yet under way."""
-    now = timezone.now()
-    held = Lease.objects.filter(job=name, until__gt=now).values_list("person_id", flat=True)
-    claimed = list(set(JOBS[name].people()) - set(held))
-    Lease.objects.bulk_create(
-        [Lease(job=name, person_id=person_id, until=now + LEASE) for person_id in claimed],
-        update_conflicts=True,
-        unique_fields=["job", "person"],
-        update_fields=["until"],
-    )
-    return claimed
+    due = set(JOBS[name].people())
+    if not due:
+        return []
+    now, leases = timezone.now(), Lease.objects.filter(job=name)
+    free = list(due - set(leases.filter(until__gt=now).values_list("person_id", flat=True)))[:MOST_CLAIMED]
+    if not free:
+        return []
+    with transaction.atomic():
+        leases.filter(until__lte=now).delete()
+        # Where another worker gets in first, its lease stays, and has another time.
+        mine = [Lease(job=name, person_id=person_id, until=now + LEASE) for person_id in free]
+        Lease.objects.bulk_create(mine, ignore_conflicts=True)
+        return list(leases.filter(until=now + LEASE, person__in=free).values_list("person_id", flat=True))
 
 
-def run(name: str, person_id: UUID | str) -> None:
+@transaction.atomic
+def renew(taken: Iterable[tuple[str, str]]) -> None:
+    until = timezone.now() + LEASE
+    for name, person_id in sorted(taken):
+        Lease.objects.filter(job=name, person_id=person_id, until__lt=until).update(until=until)
+
+
+def run(name: str, person_id: UUID | str, on_end: Callable[[], None] = lambda: None) -> None:
+    """`on_end` is called before the job can be claimed again."""
+    start, failed = time.perf_counter(), False
+    fields = {"job": name, "person": str(person_id)}
     try:
         if person := Person.objects.filter(pk=person_id).first():
             JOBS[name].run(Actor(person))
-    except Exception:  # Celery would log the exception's message, which may quote the person
-        log.exception("The job %s failed for person %s.", name, person_id)
+    except Exception:
+        log.exception("A job failed.", extra={"fields": fields})
+        failed = True
+    on_end()
+    lease = Lease.objects.filter(job=name, person_id=person_id)
+    if failed:
+        lease.update(until=timezone.now() + RETRY)
     else:
-        Lease.objects.filter(job=name, person_id=person_id).delete()
+        lease.delete()
+        log.info("Job.", extra={"fields": fields | {"ms": round((time.perf_counter() - start) * 1000)}})
 
 
 def release_all() -> None:

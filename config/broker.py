@@ -22,8 +22,12 @@ class Channel(virtual.Channel):
 
     def _put(self, queue: str, message: dict, **_: Any) -> None:
         draft = self.folder / f"{time.time_ns()}-{uuid.uuid4()}.draft"
-        draft.write_text(dumps(message))
-        draft.rename(draft.with_suffix(f".{queue}"))
+        try:
+            draft.write_text(dumps(message))
+            draft.rename(draft.with_suffix(f".{queue}"))
+        except OSError:
+            draft.unlink(missing_ok=True)
+            raise
 
     def _get(self, queue: str, timeout: float | None = None) -> dict:
         for path in sorted(self.folder.glob(f"*.{queue}")):
@@ -35,6 +39,9 @@ class Channel(virtual.Channel):
                 # Taken by another worker, or cut short by a power failure. Due work is found again either way.
                 continue
         raise Empty
+
+    def _size(self, queue: str) -> int:
+        return sum(1 for _ in self.folder.glob(f"*.{queue}"))
 
 
 class Transport(virtual.Transport):

@@ -37,6 +37,10 @@ def running(*commands: str) -> Iterator[None]:
             child.communicate()
 
 
+def is_child() -> bool:
+    return MARK in os.environ
+
+
 def end_with_parent() -> None:
     """In a child of `serve`, exit once its pipe closes. That happens even when `serve` is killed outright."""
 
@@ -44,7 +48,7 @@ def end_with_parent() -> None:
         os.read(sys.stdin.fileno(), 1)
         os._exit(0)
 
-    if os.environ.get(MARK):
+    if is_child():
         threading.Thread(target=wait, daemon=True).start()
 
 

@@ -15,13 +15,50 @@ class Key:
     source: str
     is_new: bool = False
 
+    @property
+    def in_file(self) -> bool:
+        return self.source == str(self.path)
+
+    @property
+    def parts(self) -> list[str]:
+        """The master key, and during a rotation the earlier one after it."""
+        return self.value.replace(",", " ").split()
+
+    def again(self) -> "Key":
+        """The key as its file has it now."""
+        try:
+            return from_file(self.path) if self.in_file else self
+        except OSError:
+            return self
+
     def store(self) -> None:
-        """Write a new key's file, whole or not at all. Raises FileExistsError rather than replace one."""
-        with tempfile.NamedTemporaryFile("w", dir=self.path.parent) as file:  # made with mode 0600
-            file.write(f"{self.value}\n")
+        write(self.path, self.value)
+
+
+def generate() -> str:
+    return Fernet.generate_key().decode()
+
+
+def write(path: Path, value: str) -> None:
+    """Whole or not at all, and on the disk before anything is encrypted with it."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")  # made with mode 0600
+    try:
+        with os.fdopen(handle, "w") as file:
+            file.write(f"{value}\n")
             file.flush()
-            os.fsync(file.fileno())
-            os.link(file.name, self.path)
+            os.fsync(handle)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+def from_file(path: Path) -> Key:
+    return Key(path.read_text("utf-8-sig", errors="replace").strip(), path, str(path))
 
 
 def read(variable: str, path: Path) -> Key:
@@ -29,20 +66,20 @@ def read(variable: str, path: Path) -> Key:
     if value := os.environ.get(variable):
         return Key(value.strip(), path, variable)
     try:
-        return Key(path.read_text("utf-8-sig", errors="replace").strip(), path, str(path))
+        return from_file(path)
     except FileNotFoundError:
-        return Key(Fernet.generate_key().decode(), path, str(path), is_new=True)
+        return Key(generate(), path, str(path), is_new=True)
     except OSError as error:
         raise SystemExit(f"Cannot read {path}: {error.strerror}. Check REMEMBRANCER_HOME and who owns it.") from None
 
 
-def read_master(variable: str, path: Path) -> Key:
-    key = read(variable, path)
+def checked(master: Key) -> Key:
     try:
-        Fernet(key.value)
+        for part in master.parts or [""]:
+            Fernet(part)
     except ValueError:
         raise SystemExit(
-            f"The master key in {key.source} is damaged: it should be 44 characters of URL-safe Base64. "
+            f"The master key in {master.source} is damaged: it should be 44 characters of URL-safe Base64. "
             "Restore it from your copy. Nothing was changed."
         ) from None
-    return key
+    return master

@@ -1,49 +1,56 @@
 """Django's settings. What an owner may change comes from the environment: see docs/configuration.md."""
 
+import sys
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import environ
 import platformdirs
 
+from config import environment as env
 from config import keys
 
-env = environ.Env()
 BASE_DIR = Path(__file__).resolve().parent.parent
 MEGABYTE = 1024 * 1024
 
 # The data folder and its keys
 
-HOME = Path(env.str("REMEMBRANCER_HOME", "") or platformdirs.user_data_dir("remembrancer")).expanduser().resolve()
-MASTER_KEY = keys.read_master("REMEMBRANCER_MASTER_KEY", HOME / "master.key")
+HOME = Path(env.text("REMEMBRANCER_HOME") or platformdirs.user_data_dir("remembrancer")).expanduser().resolve()
+MASTER_KEY = keys.checked(keys.read("REMEMBRANCER_MASTER_KEY", HOME / "master.key"))
 SIGNING_KEY = keys.read("REMEMBRANCER_SECRET_KEY", HOME / "secret.key")
-FIELD_ENCRYPTION_KEY = MASTER_KEY.value
+FIELD_ENCRYPTION_KEY = MASTER_KEY.parts
 SECRET_KEY = SIGNING_KEY.value
 
 # The address
 
-PUBLIC_URL = env.str("REMEMBRANCER_URL", "").rstrip("/")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+PUBLIC_URL = env.origin("REMEMBRANCER_URL")
+IS_HTTPS = PUBLIC_URL.startswith("https://")
+TRUSTED_PROXIES = env.networks("REMEMBRANCER_TRUSTED_PROXIES")
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.items("REMEMBRANCER_OTHER_HOSTS")]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https://")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = IS_HTTPS
+SECURE_HSTS_SECONDS = 180 * 24 * 3600 if IS_HTTPS else 0
+ACCOUNT_DEFAULT_HTTP_PROTOCOL = "https" if IS_HTTPS else "http"
 # Browsers share cookies between the ports of one host, where other Django sites may run.
 SESSION_COOKIE_NAME = "remembrancer_session"
 CSRF_COOKIE_NAME = "remembrancer_csrf"
-CORS_ALLOWED_ORIGINS = [origin.strip().rstrip("/") for origin in env.list("REMEMBRANCER_CORS_ORIGINS", default=[])]
+CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in env.items("REMEMBRANCER_CORS_ORIGINS")]
 CORS_URLS_REGEX = r"^/(api|v1)/"
 CORS_ALLOW_HEADERS = ["*", "authorization"]
 
 # Limits
 
-RATE_LIMIT = env.int("REMEMBRANCER_RATE_LIMIT", 1200)  # API calls a minute, for each person
+RATE_LIMIT = env.whole("REMEMBRANCER_RATE_LIMIT", 1200)  # API calls a minute, for each person
 IMPORT_LIMIT = 16 * MEGABYTE
 # By the first prefix of the path that fits.
 BODY_LIMITS = {
     "/api/v1/uploads/": 1024 * MEGABYTE,
     "/api/v1/import/": IMPORT_LIMIT,
     "/settings/memory/import/": IMPORT_LIMIT,
+    "/api/v1/files/": IMPORT_LIMIT,
+    "/settings/memory/files/": IMPORT_LIMIT,
     "/v1/": 32 * MEGABYTE,
     "/": 8 * MEGABYTE,
 }
@@ -52,18 +59,19 @@ BODY_LIMITS = {
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 32 * MEGABYTE
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # an import can have a tick for each note
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
-INDEX_CACHE_BYTES = env.int("REMEMBRANCER_CACHE_MB", 128) * MEGABYTE
-WEB_THREADS = 8
+INDEX_CACHE_BYTES = env.whole("REMEMBRANCER_CACHE_MB", 128, least=1) * MEGABYTE
+WEB_THREADS = env.whole("REMEMBRANCER_WEB_THREADS", 8, least=2)
+JOB_THREADS = env.whole("REMEMBRANCER_JOB_THREADS", 3, least=1)  # for each kind of job, in each worker
 
-EMBEDDING_MODEL = env.str("REMEMBRANCER_EMBEDDING_MODEL", "")  # a hub name or a folder; empty for the built-in one
+EMBEDDING_MODEL = env.text("REMEMBRANCER_EMBEDDING_MODEL")  # a hub name or a folder; empty for the built-in one
 
 # Storage
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db_url("DATABASE_URL")}
+if DATABASE_URL := env.url("DATABASE_URL", "postgres://USER:PASSWORD@HOST/NAME", "postgres", "postgresql"):
+    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "remembrancer.sqlite3"}}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
@@ -75,10 +83,17 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", "")
+REDIS_URL = env.url("REDIS_URL", "redis://HOST:6379/0", "redis", "rediss")
 QUEUE_FOLDER = HOME / "queue"
 if REDIS_URL:
-    CACHES = {"default": {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCATION": REDIS_URL}}
+    CACHES = {
+        "default": {
+            "BACKEND": "config.cache.RedisOrLocal",
+            "LOCATION": REDIS_URL,
+            "KEY_PREFIX": "remembrancer",
+            "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
+        }
+    }
 else:
     CACHES = {
         "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
@@ -116,6 +131,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.operations.metrics.measure",
     "config.middleware.no_store",
     "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -163,6 +179,8 @@ TIME_ZONE = "UTC"
 
 # Signing in
 
+SESSION_ENGINE = "accounts.sessions"
+MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"  # by default, a readable cookie
 AUTH_USER_MODEL = "accounts.Person"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
 AUTH_PASSWORD_VALIDATORS = [
@@ -178,15 +196,16 @@ ACCOUNT_SIGNUP_FIELDS = ["email*", "password1*"]
 ACCOUNT_USER_MODEL_USERNAME_FIELD = None
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 ACCOUNT_LOGOUT_REDIRECT_URL = "account_login"
+ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]  # not by a mailed code
 ACCOUNT_SESSION_REMEMBER = True
 MFA_ADAPTER = "accounts.adapters.TwoFactorAdapter"
 MFA_TOTP_ISSUER = "Remembrancer"
 MFA_TOTP_TOLERANCE = 1
 MFA_ALLOW_UNVERIFIED_EMAIL = True
 
-if MAIL_URL := env.str("REMEMBRANCER_MAIL_URL", ""):
-    globals().update(env.email_url_config(MAIL_URL))
-DEFAULT_FROM_EMAIL = env.str("REMEMBRANCER_MAIL_FROM", f"remembrancer@{urlsplit(PUBLIC_URL).hostname or 'localhost'}")
+if MAIL_URL := env.url("REMEMBRANCER_MAIL_URL", "smtp+tls://USER:PASSWORD@HOST:587", *environ.Env.EMAIL_SCHEMES):
+    globals().update(environ.Env.email_url_config(MAIL_URL))
+DEFAULT_FROM_EMAIL = env.text("REMEMBRANCER_MAIL_FROM", f"remembrancer@{urlsplit(PUBLIC_URL).hostname or 'localhost'}")
 EMAIL_TIMEOUT = 15
 ACCOUNT_EMAIL_VERIFICATION = "optional" if MAIL_URL else "none"
 ACCOUNT_EMAIL_SUBJECT_PREFIX = "Remembrancer: "
@@ -194,14 +213,14 @@ ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 
 SOCIALACCOUNT_ADAPTER = "accounts.adapters.SingleSignOnAdapter"
 SOCIALACCOUNT_PROVIDERS = {}
-if OIDC_URL := env.str("REMEMBRANCER_OIDC_URL", ""):
+if OIDC_URL := env.url("REMEMBRANCER_OIDC_URL", "https://id.example.org", "http", "https"):
     SOCIALACCOUNT_PROVIDERS["openid_connect"] = {
         "OAUTH_PKCE_ENABLED": True,
         "APP": {
             "provider_id": "sso",
-            "name": env.str("REMEMBRANCER_OIDC_NAME", "single sign-on"),
-            "client_id": env.str("REMEMBRANCER_OIDC_CLIENT_ID", ""),
-            "secret": env.str("REMEMBRANCER_OIDC_CLIENT_SECRET", ""),
+            "name": env.text("REMEMBRANCER_OIDC_NAME", "single sign-on"),
+            "client_id": env.text("REMEMBRANCER_OIDC_CLIENT_ID"),
+            "secret": env.text("REMEMBRANCER_OIDC_CLIENT_SECRET"),
             "settings": {"server_url": OIDC_URL},
         },
     }
@@ -227,15 +246,22 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
+# Watching
+
+METRICS_TOKEN = env.text("REMEMBRANCER_METRICS_TOKEN")
+LOG_LEVEL = env.choice("REMEMBRANCER_LOG_LEVEL", "warning", "info").upper()
+LOG_FORMAT = env.choice("REMEMBRANCER_LOG_FORMAT", "text" if sys.stderr.isatty() else "json", "text", "json")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"()": "config.logs.ContentFreeFormatter"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"text": {"()": "config.logs.ContentFreeFormatter"}, "json": {"()": "config.logs.JSONFormatter"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        # Below errors these name the path of each refused request, and a sign-up link's path is a secret.
+        "accounts": {"level": LOG_LEVEL},
+        "config": {"level": LOG_LEVEL},
+        # Below errors these report each refused request.
         "django.request": {"level": "ERROR"},
         "django.security.csrf": {"level": "ERROR"},
     },

@@ -1,39 +1,86 @@
 """Gets an installation ready, or stops with a message that says what to do."""
 
+import fcntl
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import DatabaseError, connection
+from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
-from accounts import installation
+from accounts import installation, wrapping
 from accounts.errors import Unreadable
 from accounts.models import KeyCheck
+from config import keys
 from memory.text import embedder
+
+ADVISORY_LOCK = 7_366_001  # any number that is ours alone
 
 
 def prepare_data() -> None:
     """The data folder, the keys and the database."""
-    try:
-        settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with explained(), alone():
+        wrapping.use(keys.checked(settings.MASTER_KEY.again()))  # the process before may have made or changed it
+        settings.SIGNING_KEY = settings.SIGNING_KEY.again()
+        settings.SECRET_KEY = settings.SIGNING_KEY.value
         check_key()
         for key in (settings.MASTER_KEY, settings.SIGNING_KEY):
             if key.is_new:
                 key.store()
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+        migrate()
         installation.set_up()
-    except FileExistsError:
-        raise CommandError(f"Another command is setting up {settings.HOME}. Run this one again.") from None
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise CommandError(
             f"Cannot write to the data folder {settings.HOME}: {error.strerror}. "
             "Set REMEMBRANCER_HOME to a folder that you can write to."
         ) from None
     except DatabaseError as error:
-        raise CommandError(f"Cannot open the database: {error}. Check DATABASE_URL, or {settings.HOME}.") from None
+        raise CommandError(f"Cannot use the database: {error}. Check DATABASE_URL, or {settings.HOME}.") from None
+
+
+@contextmanager
+def alone() -> Iterator[None]:
+    """Wait for any other process that is setting up this data folder or this database, or changing its key."""
+    settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+    handle = os.open(settings.HOME, os.O_RDONLY)
+    try:
+        fcntl.flock(handle, fcntl.LOCK_EX)
+        _on_postgresql("SELECT pg_advisory_lock(%s)")
+        yield
+        _on_postgresql("SELECT pg_advisory_unlock(%s)")
+    finally:
+        os.close(handle)
+
+
+def _on_postgresql(sql: str) -> None:
+    if connection.vendor == "postgresql":
+        with connection.cursor() as cursor:
+            cursor.execute(sql, [ADVISORY_LOCK])
+
+
+def is_migrated(alias: str = DEFAULT_DB_ALIAS) -> bool:
+    executor = MigrationExecutor(connections[alias])
+    loader = executor.loader
+    if any(
+        app in loader.migrated_apps and (app, name) not in loader.disk_migrations
+        for app, name in loader.applied_migrations
+    ):
+        raise CommandError("This data is from a later version of Remembrancer. Upgrade first. Nothing was changed.")
+    return not executor.migration_plan(loader.graph.leaf_nodes())
+
+
+def migrate(alias: str = DEFAULT_DB_ALIAS) -> None:
+    if not is_migrated(alias):
+        call_command("migrate", database=alias, verbosity=0, interactive=False, skip_checks=True)
 
 
 def check_key() -> None:

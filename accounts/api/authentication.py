@@ -26,15 +26,21 @@ class BearerAuthentication(BaseAuthentication):
         return "Bearer"
 
 
-class PersonThrottle(BaseThrottle):
-    """Counts each person's calls in the current minute."""
+def within_limit(person_id: object) -> bool:
+    """Count one of the person's calls in the current minute."""
+    if not settings.RATE_LIMIT:
+        return True
+    key = f"calls:{person_id}:{int(time.time() // 60)}"
+    try:
+        calls = 1 if cache.add(key, 1, 120) else cache.incr(key)
+    except ValueError:  # the count was lost between the two steps, along with Redis
+        calls = 1
+    return calls <= settings.RATE_LIMIT
 
+
+class PersonThrottle(BaseThrottle):
     def allow_request(self, request: Request, view: APIView) -> bool:
-        if not settings.RATE_LIMIT:
-            return True
-        key = f"calls:{request.user.pk}:{int(time.time() // 60)}"
-        cache.add(key, 0, 120)
-        return cache.incr(key) <= settings.RATE_LIMIT
+        return within_limit(request.user.pk)
 
     def wait(self) -> float:
         return 60 - time.time() % 60

@@ -2,8 +2,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from config import children
-from config.celery import app
+from config import scheduler
 
 
 class Command(BaseCommand):
@@ -11,5 +10,4 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
-        children.end_with_parent()
-        app.start(["--quiet", "beat", "--scheduler=celery.beat:Scheduler"])  # keeps no file of past runs
+        scheduler.run()
