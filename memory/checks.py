@@ -1,5 +1,7 @@
 """The checks that look at a text alone: its length, secrets and sensitive topics."""
 
+from django.conf import settings
+
 from accounts.errors import Refusal
 from memory.models import Memory
 from memory.text import framing
@@ -20,6 +22,7 @@ class Checked:
         if self._fault is None:
             self._topic = sensitive_topic(self.text, self.query.vector)
             self.kind = pick_kind(self.text, self.query.vector)
+            self.query.prepare(settings.EMBEDDING_MODEL)
             self.tokens = framing.line_tokens(self.text)
             self.kept_anyway = keep_anyway and self._topic is not None
 

@@ -6,11 +6,12 @@ from uuid import UUID
 
 import numpy as np
 
+from accounts.errors import Unreadable
 from memory import records
 from memory.models import Kind, Memory
 from memory.records import OpenNote, Wording
 from memory.scope import Place, View
-from memory.text import commands
+from memory.text import commands, embedder
 from memory.text.ranking import Mask, Query, Ranker, best
 from memory.text.words import is_unspaced, words
 
@@ -25,10 +26,11 @@ ROW = np.dtype(list(_COLUMNS.items()), align=True)
 
 
 class NoteIndex:
-    def __init__(self) -> None:
+    def __init__(self, model: str = "", erasures: int = 0) -> None:
+        self.model, self.erasures = model, erasures
         self._lock = threading.RLock()
         self._revision = self._removals = 0
-        self._ranker = Ranker()
+        self._ranker = Ranker(model=model)
         self._table = np.zeros(0, ROW)
         self._wordings: dict[int, Wording] = {}  # by row
         self._spelling: dict[int, str] = {}
@@ -95,24 +97,30 @@ class NoteIndex:
         return sorted(found, key=lambda wording: (not wording.note.pinned, wording.note.sequence))
 
     def ranked(self, view: View, query: Query, limit: int, without: Collection[Wording] = ()) -> list[Wording]:
-        return [wording for wording, _ in self.nearest(view, query, limit, without)]
-
-    def nearest(
-        self, view: View, query: Query, limit: int, without: Collection[Wording] = ()
-    ) -> list[tuple[Wording, float]]:
-        """The wordings that best fit the query, each with its cosine."""
+        """The wordings that a model most needs to answer the query."""
         if self.count(view) <= len(without):
             return []
-        query.prepare()
+        self._prepare(query)
+        with self._lock:
+            held = self._mask(view)
+            scores = self._ranker.relevance(query, held)
+            held[[self._row_of[wording.since] for wording in without if wording.since in self._row_of]] = False
+            return self._at(best(scores, held, limit))
+
+    def nearest(self, view: View, query: Query, limit: int) -> list[tuple[Wording, float]]:
+        """The wordings that most nearly say what the query says, each with its cosine in the built-in model."""
+        self._prepare(query)
         with self._lock:
             held = self._mask(view)
             scores, cosines = self._ranker.scores(query, held)
-            held[[self._row_of[wording.since] for wording in without if wording.since in self._row_of]] = False
-            return [(self._wordings[row], float(cosines[row])) for row in best(scores, held, limit)]
+            found = [(self._wordings[row], float(cosines[row])) for row in best(scores, held, limit)]
+        if self.model:
+            return [(wording, float(embedder.embed(wording.text) @ query.vector)) for wording, _ in found]
+        return found
 
     def search(self, view: View, query: Query) -> list[OpenNote]:
         """The notes that hold the query's words, or their beginnings, and then those close to it in meaning."""
-        query.prepare()
+        self._prepare(query)
         starts = [word if is_unspaced(word) else f" {word}" for word in words(query.text)]
         with self._lock:
             held = self._mask(view)
@@ -125,19 +133,28 @@ class NoteIndex:
             found = self._ranker.holding_all(query.terms)
             found[rows] = True
             scores += found
-            if starts and query.is_latin:
+            if starts and self._understands(query):
                 found |= cosines >= CLOSE_MEANING
             return [wording.note for wording in self._at(best(scores, held & found))]
 
     def described(self, view: View, query: Query, limit: int) -> list[OpenNote]:
         """The notes that share the query's content words, or very closely its meaning."""
-        query.prepare()
+        self._prepare(query)
         content = commands.content_terms(query.text)
         with self._lock:
             held = self._mask(view)
             overlaps, cosines = self._ranker.overlaps(content, held), self._ranker.cosines(query)
-            found = (overlaps > 0) | ((cosines >= VERY_CLOSE_MEANING) & (query.is_latin and bool(content)))
+            found = (overlaps > 0) | ((cosines >= VERY_CLOSE_MEANING) & (self._understands(query) and bool(content)))
             return [wording.note for wording in self._at(best(overlaps + cosines, held & found, limit))]
+
+    def _prepare(self, query: Query) -> None:
+        try:
+            query.prepare(self.model)
+        except embedder.ModelMissing as error:
+            raise Unreadable(str(error)) from None
+
+    def _understands(self, query: Query) -> bool:
+        return query.is_latin or bool(self.model)
 
     def _mask(self, view: View, rows: list[int] | None = None) -> Mask:
         table = self._table if rows is None else self._table[rows]

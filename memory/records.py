@@ -94,7 +94,7 @@ def read_changed(memory: Memory, after_revision: int) -> list[tuple[Wording, NDA
         wording = Wording(note, open_text(memory, sealed_text), cues, *of_wording)
         if wording.until is None:
             note.text, note.awaiting = wording.text, wording.awaiting
-        found.append((wording, np.frombuffer(memory.cipher.open(sealed_vector, "vector"), VECTOR_TYPE)))
+        found.append((wording, np.frombuffer(memory.cipher.open(sealed_vector, _vectors(memory)), VECTOR_TYPE)))
     return found
 
 
@@ -106,13 +106,22 @@ def seal_app(memory: Memory, app: str) -> bytes:
     return memory.cipher.seal(app.encode(), "app") if app else b""
 
 
+def seal_vector(memory: Memory, vector: NDArray) -> bytes:
+    return memory.cipher.seal(vector.astype(VECTOR_TYPE).tobytes(), _vectors(memory))
+
+
+def _vectors(memory: Memory) -> str:
+    """A vector is sealed for its model, so it can never be read among another's."""
+    return f"vector{memory.embedding_model}"
+
+
 def new_version(memory: Memory, note: Note, checked: Checked, awaiting: bool = False) -> NoteVersion:
     return NoteVersion(
         note=note,
         since=note.revision,
         place=note.project_id,
         sealed_text=memory.cipher.seal(checked.text.encode(), "note"),
-        sealed_vector=memory.cipher.seal(checked.query.vector.astype(VECTOR_TYPE).tobytes(), "vector"),
+        sealed_vector=seal_vector(memory, checked.query.prepare(memory.embedding_model)),
         sealed_cues=memory.cipher.seal(checked.cues.encode(), "cues") if checked.cues else b"",
         tokens=checked.tokens,
         awaiting=awaiting,

@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
 
-pages: list[URLPattern] = []
-calls: list[URLPattern] = []
+from chats.history import api
+from chats.history import pages as views
+
+pages = [
+    path("chats/search/", views.search, name="search_chats"),
+    path("chats/search/progress/", views.progress, name="search_progress"),
+    path("chats/search/allow/", views.allow, name="allow_search"),
+]
+calls = [path("history/search/", api.Search.as_view())]

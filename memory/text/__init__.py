@@ -1,1 +1,7 @@
-"""Text logic in plain Python. Nothing here knows about Django, people or storage."""
+
+
+import os
+
+# onnxruntime and huggingface_hub read these when they are imported.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"

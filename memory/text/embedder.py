@@ -1,12 +1,8 @@
 """Turns text into a unit vector with a local ONNX model."""
 
-import os
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-
-# Both libraries read these when they are imported.
-os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 
 import numpy as np
 import onnxruntime
@@ -15,6 +11,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 Vector = NDArray[np.float32]
+Encoder = Callable[[list[int]], NDArray]  # from tokens to a vector for each
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
@@ -25,17 +22,31 @@ MAX_TOKENS = 128
 
 
 class ModelMissing(Exception):
-    """The embedding model is not on this machine."""
+    """The embedding model is not on this machine, or cannot be loaded."""
 
 
-class Embedder:
-    def __init__(self, weights: str, tokenizer: str) -> None:
-        source = Tokenizer.from_file(tokenizer)
-        source.padding = source.truncation = None  # the model's file pads every text to 128 tokens
-        self._tokenizer = source.compile()
+class Onnx:
+    def __init__(self, weights: str) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # requests already run side by side
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._wanted = [each.name for each in self._session.get_inputs()]
+
+    def __call__(self, pieces: list[int]) -> NDArray:
+        ids = np.array([pieces], dtype=np.int64)
+        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+        return self._session.run(None, {name: inputs[name] for name in self._wanted})[0][0]
+
+
+def summed(states: NDArray) -> NDArray:
+    return states.sum(axis=0)
+
+
+class Embedder:
+    def __init__(self, encoder: Encoder, tokenizer: str, pool: Callable[[NDArray], NDArray] = summed) -> None:
+        source = Tokenizer.from_file(tokenizer)
+        source.padding = source.truncation = None  # the model's file pads every text to 128 tokens
+        self._tokenizer, self._encoder, self._pool = source.compile(), encoder, pool
 
     def pieces(self, text: str) -> list[int]:
         """The model's tokens for the text, with its opening and closing marks."""
@@ -46,9 +57,7 @@ class Embedder:
         pieces = self.pieces(text)
         if len(pieces) > MAX_TOKENS:
             pieces = pieces[: MAX_TOKENS // 2] + pieces[-MAX_TOKENS // 2 :]
-        ids = np.array([pieces], dtype=np.int64)
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        pooled = self._session.run(None, inputs)[0][0].sum(axis=0)
+        pooled = self._pool(self._encoder(pieces))
         vector: Vector = pooled / np.sqrt(pooled @ pooled)
         return vector
 
@@ -78,7 +87,7 @@ def builtin() -> Embedder:
     weights, tokenizer = _path(WEIGHTS), _path(TOKENIZER)
     if not (weights and tokenizer):
         raise ModelMissing(MODEL)
-    return Embedder(weights, tokenizer)
+    return Embedder(Onnx(weights), tokenizer)
 
 
 def embed(text: str) -> Vector:

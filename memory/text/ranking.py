@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.text import embedder, situations
+from memory.text import embedder, other_models, situations
 from memory.text.embedder import Vector
 from memory.text.follow_ups import is_follow_up
 from memory.text.situation_words import named_situations
@@ -44,16 +44,17 @@ class Query:
             text = f"{_ends(previous, PREVIOUS_ENDS)} {text}"
         self.text = _ends(text, ENDS)
         self._embed = embed
-        self._vector: Vector | None = None
+        self._vectors: dict[str, Vector] = {}
 
-    def prepare(self) -> Vector:
-        """Embed it now, before a lock is taken. (On Python 3.11 a cached property would embed one text at a time.)"""
-        if self._vector is None:
-            self._vector = self._embed(self.text)
-        return self._vector
+    def prepare(self, model: str = "") -> Vector:
+        """Its vector in that model. Call this before a lock is taken, since only the first call is slow."""
+        if model not in self._vectors:
+            self._vectors[model] = (other_models.embedding(model) if model else self._embed)(self.text)
+        return self._vectors[model]
 
     @property
     def vector(self) -> Vector:
+        """In the built-in model, on which the guards, the kinds and the situations were fitted."""
         return self.prepare()
 
     @cached_property
@@ -86,11 +87,11 @@ class Postings:
 class Ranker:
     """Texts in numbered rows. The row of a discarded text is used again. The caller holds a lock, even to read.
 
-    `builtin` says that the vectors are the built-in model's, on which the situations were fitted.
+    `model` names the embedding model of its vectors. Situations are used only with the built-in one.
     """
 
-    def __init__(self, builtin: bool = True) -> None:
-        self._builtin = builtin
+    def __init__(self, with_situations: bool = True, model: str = "") -> None:
+        self._model, self._builtin = model, with_situations and not model
         self._vectors = np.zeros((0, 0), np.float32)  # as wide as the first vector added
         self._lengths = np.zeros(0, np.float32)
         self._words, self._cues = Postings(), Postings()
@@ -136,7 +137,7 @@ class Ranker:
         self._free.append(row)
 
     def cosines(self, query: Query) -> Vector:
-        return self._vectors @ query.vector if self._vectors.size else np.zeros(len(self), np.float32)
+        return self._vectors @ query.prepare(self._model) if self._vectors.size else np.zeros(len(self), np.float32)
 
     def overlaps(self, query_terms: list[str], among: Mask) -> Vector:
         """BM25 as a share of the query's weight. A short text counts each term once."""
@@ -154,12 +155,12 @@ class Ranker:
         """How much each row says what the query says, and the cosine that is part of that."""
         cosines = self.cosines(query)
         scores = cosines.copy()
-        self._add_overlaps(scores, _word_weight(query), [self._words.get(term) for term in query.terms], among)
+        self._add_overlaps(scores, self._word_weight(query), [self._words.get(term) for term in query.terms], among)
         return scores, cosines
 
     def relevance(self, query: Query, among: Mask) -> Vector:
         """How much a model that answers the query needs each row. Only the order has a meaning."""
-        need, weight = _need(query) if self._builtin and self._vectors.size else (None, _word_weight(query))
+        need, weight = _need(query) if self._builtin and self._vectors.size else (None, self._word_weight(query))
         if need:
             self._find_bearings()
             scores = self._vectors.dot(need.direction)
@@ -168,6 +169,9 @@ class Ranker:
             scores = self.cosines(query)
         self._add_overlaps(scores, weight, [self._holding_or_cued(term) for term in query.terms], among)
         return scores
+
+    def _word_weight(self, query: Query) -> float:
+        return WORD_WEIGHT if self._model else _word_weight(query)
 
     def _holding_or_cued(self, term: str) -> array | None:
         holding, cued = self._words.get(term), self._cues.get(term)

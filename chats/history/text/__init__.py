@@ -5,6 +5,7 @@
 
 from chats.history.text.digesting import digest
 from chats.history.text.index import HistoryIndex, Hit
+from chats.history.text.repeats import KnownSecrets, secret_marks
 from chats.history.text.showing import safe_title, snippet
 
-__all__ = ["HistoryIndex", "Hit", "digest", "safe_title", "snippet"]
+__all__ = ["HistoryIndex", "Hit", "KnownSecrets", "digest", "safe_title", "secret_marks", "snippet"]

@@ -4,13 +4,14 @@ import numpy as np
 
 from chats.history.text import blobs, hiding, splitting
 from chats.history.text.index import Hit
+from memory.text import sensitive
 
 LONGEST_TITLE = 1_000
 FEW_SPANS = 20  # quicker to walk than to filter
 
 
-def snippet(text: str, blob: bytes, hit: Hit, query: str, include_sensitive: bool) -> str:
-    """The passage that matched. The hit already names it and it always fits, so `query` is not read."""
+def snippet(text: str, blob: bytes, hit: Hit, include_sensitive: bool) -> str:
+    """The passage that matched."""
     parts = blobs.unpack(blob)
     start, end, *_ = np.frombuffer(parts.passages, blobs.PASSAGE)[hit.passage].item()
     spans = np.frombuffer(parts.spans, blobs.SPAN)
@@ -25,4 +26,7 @@ def safe_title(title: str, include_sensitive: bool) -> str:
     title = hiding.well_formed(title[: 2 * LONGEST_TITLE])
     secrets = [(*span, True) for span in hiding.secret_spans(title)]
     masked = hiding.without(title, (0, LONGEST_TITLE), secrets)
-    return "" if not include_sensitive and hiding.Guard().hides(masked, passage=masked) else masked
+    if include_sensitive:
+        return masked
+    # A title names a topic without saying whose it is, which the guard would let pass. But it is the person's own chat.
+    return "" if sensitive.read(masked).force == "tells" or hiding.Guard().hides(masked, passage=masked) else masked

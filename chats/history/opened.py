@@ -1,0 +1,100 @@
+"""People's indexes of past chats, opened in this process. The database cannot search what is sealed."""
+
+import threading
+from collections import defaultdict
+from collections.abc import Collection, Iterator
+from datetime import datetime
+from functools import cache
+from uuid import UUID
+
+from chats.history import entries
+from chats.history.text import HistoryIndex, Hit, KnownSecrets
+from chats.history.text.tables import Row
+from chats.models import Chat, SearchIndex
+from memory.caching import Cache
+from memory.scope import Place
+from memory.text import other_models
+
+LIFETIME = 900  # seconds after its last use
+CHUNK = 20_000  # digests opened at a time
+
+
+class OpenIndex:
+    def __init__(self, stored: SearchIndex) -> None:
+        self.id, self._model = stored.pk, stored.embedding_model
+        self.size = 0
+        self._lock = threading.Lock()
+        self._revision = self._last_digest = -1
+        self._index, self._secrets = HistoryIndex(), KnownSecrets()
+        self._chats_in: dict[Place, list[UUID]] = {}  # without the archived ones
+
+    def catch_up(self, stored: SearchIndex) -> None:
+        """Read what any process has changed since the last use."""
+        with self._lock:
+            if stored.revision <= self._revision:
+                return
+            while self._read_chunk(stored) == CHUNK:
+                pass
+            chats = Chat.objects.filter(person=stored.person_id).values_list("pk", "project", "archived")
+            gone, self._chats_in = self._index.chats, defaultdict(list)
+            for chat, place, archived in chats:
+                gone.discard(chat)
+                if not archived:
+                    self._chats_in[place].append(chat)
+            if gone:
+                self._index.remove_chats(gone)
+                self._secrets.remove_chats(gone)
+            self._revision, self.size = stored.revision, self._index.size
+
+    def search(
+        self, query: str, places: Collection[Place] | None, without: UUID | None, now: datetime, sensitive: bool
+    ) -> list[Hit]:
+        embed = other_models.embedding(self._model)
+        with self._lock:
+            chats = [chat for place, held in self._chats_in.items() if places is None or place in places for chat in held]
+            left_out = [without] if without else []
+            return self._index.search(query, embed, chats=chats, without=left_out, now=now, include_sensitive=sensitive)
+
+    def masked(self, text: str, chat: UUID) -> str:
+        with self._lock:
+            return self._secrets.masked(text, chat)
+
+    def _read_chunk(self, stored: SearchIndex) -> int:
+        """Digests are stored under a lock, so each has a higher number than all that were committed before it."""
+        rows = list(stored.digests.filter(pk__gt=self._last_digest).order_by("pk").values_list("pk", "sealed")[:CHUNK])
+        if rows:
+            self._index.add(self._opened(stored, rows))
+            self._last_digest = rows[-1][0]
+        return len(rows)
+
+    def _opened(self, stored: SearchIndex, rows: list[tuple[int, bytes]]) -> Iterator[Row]:
+        chat_id = cache(lambda raw: UUID(bytes=raw))
+        for _, sealed in rows:
+            entry = entries.unseal(stored, sealed)
+            if entry.secret_marks:
+                self._secrets.add(chat_id(entry.chat), entry.secret_marks)
+            yield entry.message, chat_id(entry.chat), entry.time, entry.digest
+
+
+_cache: Cache[OpenIndex] = Cache(LIFETIME)
+
+
+def of(stored: SearchIndex) -> OpenIndex:
+    """The index, at least as new as this copy of the row."""
+    index = _cache.get(stored.person_id)
+    if index is None or index.id != stored.pk:
+        index = OpenIndex(stored)
+        _cache.put(stored.person_id, index)  # at once, so that a second search waits for this load
+    index.catch_up(stored)
+    _cache.put(stored.person_id, index)
+    return index
+
+
+def refresh(person_id: UUID) -> None:
+    """So that a deleted chat leaves this process now, and not at the next search."""
+    if _cache.get(person_id) and (stored := SearchIndex.objects.filter(person=person_id).first()):
+        of(stored)
+
+
+def drop(instance: SearchIndex, **_: object) -> None:
+    _cache.drop(instance.person_id)

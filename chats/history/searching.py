@@ -1,0 +1,143 @@
+"""Searching past chats: who may, which chats, and what is shown of each message found."""
+
+import logging
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+
+from accounts.actor import Actor
+from accounts.errors import STORAGE_FAILURES, Refusal
+from chats.history import entries, opened, text
+from chats.history.text.question import LONGEST_QUERY
+from chats.history.text.splitting import PASSAGE_LENGTH
+from chats.models import Chat, Digest, Message, SearchIndex
+from memory import queries as notes
+from memory import scope
+from memory.models import Memory
+from memory.policy import EXPLANATIONS, ChatSwitches, Model, Reason, Switches, Use
+from memory.scope import Place
+from memory.text.embedder import ModelMissing
+from projects.models import Project
+
+log = logging.getLogger(__name__)
+
+
+class Lacking(StrEnum):
+    NO_CONSENT = "no_consent"
+    PLAN = "plan"
+
+
+@dataclass(frozen=True)
+class Result:
+    chat: UUID
+    message: UUID
+    title: str
+    role: str
+    snippet: str
+    created_at: datetime
+
+
+@dataclass(frozen=True)
+class Search:
+    results: list[Result] = field(default_factory=list)
+    withheld: Reason | Lacking | None = None
+    detail: str = ""
+
+
+def lacking(actor: Actor, memory: Memory) -> Search | None:
+    """The answer that every search gets, for want of consent or of a plan that includes it."""
+    if not memory.search_past_chats:
+        return Search([], Lacking.NO_CONSENT, "Search past chats is off. It can be switched on in the memory settings.")
+    if not actor.person.plan.includes_past_chats:
+        return Search([], Lacking.PLAN, upgrade_message(actor))
+    return None
+
+
+def upgrade_message(actor: Actor) -> str:
+    return actor.person.plan.upgrade_message or "Your plan does not include searching past chats."
+
+
+def for_model(
+    actor: Actor,
+    query: str,
+    model: Model,
+    project: Project | None,
+    chat: ChatSwitches | None = None,
+    without: UUID | None = None,
+) -> Search:
+    """Reads the chats of the places whose notes it would read, apart from the chat `without`."""
+    query = _checked(query)
+    try:
+        switches = Switches.of(actor)
+        if reason := switches.blocked(Use.SEND, chat, model):
+            return Search([], reason, EXPLANATIONS[reason])
+        places = scope.for_reading(switches.memory, project).places
+        if actor.project_id and actor.project_id not in (places or ()):
+            places = (actor.project_id,)
+        return lacking(actor, switches.memory) or _search(actor, switches.memory, query, places, without)
+    except (*STORAGE_FAILURES, ModelMissing):
+        return _failed()
+
+
+def for_person(actor: Actor, query: str) -> Search:
+    """Reads the chats of every project. Nothing goes to a model, so it works with memory off."""
+    actor.require_whole_account()
+    query = _checked(query)
+    try:
+        memory = notes.memory_of(actor)
+        return lacking(actor, memory) or _search(actor, memory, query, None, None)
+    except (*STORAGE_FAILURES, ModelMissing):
+        return _failed()
+
+
+def _checked(query: str) -> str:
+    query = query.strip()
+    if not query:
+        raise Refusal("empty", "A search needs some words or a date.")
+    if len(query) > LONGEST_QUERY:
+        raise Refusal("too_long", f"A search can be {LONGEST_QUERY:,} characters at most, and this has {len(query):,}.")
+    return query
+
+
+def _failed() -> Search:
+    log.exception("A search of past chats failed.")
+    return Search([], Reason.UNAVAILABLE, "Past chats could not be loaded.")
+
+
+def _search(actor: Actor, memory: Memory, query: str, places: tuple[Place, ...] | None, without: UUID | None) -> Search:
+    if not any(map(str.isalnum, query)):
+        return Search(detail="A search needs some words or a date. This one has only symbols.")
+    stored = SearchIndex.objects.filter(person=actor.person).first()
+    if stored is None:
+        return Search(detail="Nothing was found.")
+    index, now = opened.of(stored), timezone.now().astimezone(ZoneInfo(actor.person.time_zone))
+    hits = index.search(query, places, without, now, memory.include_sensitive)
+    rows = _rows(stored, hits)
+    results = []
+    for hit in hits:
+        if hit.message not in rows:
+            continue
+        sealed, message_id, role, created_at, sealed_content, sealed_title, place = rows[hit.message]
+        if places is None or place in places:
+            entry = entries.unseal(stored, sealed)
+            content = Message(person=actor.person, sealed_content=sealed_content).content
+            title = Chat(id=hit.chat, person=actor.person, sealed_title=sealed_title).title
+            if entries.title_hash(title) != entry.cleared_title:
+                title = text.safe_title(title, memory.include_sensitive)
+            snippet = index.masked(text.snippet(content, entry.digest, hit, memory.include_sensitive), hit.chat)
+            title = index.masked(title, hit.chat)
+            results.append(Result(hit.chat, message_id, title, role, snippet[:PASSAGE_LENGTH], created_at))
+    return Search(results, detail="" if results else "Nothing was found.")
+
+
+def _rows(stored: SearchIndex, hits: list[text.Hit]) -> dict[int, list]:
+    """The database has the last word on what may be shown, whatever this process's copy of the index holds."""
+    columns = ("id", "role", "created_at", "sealed_content", "chat__sealed_title", "chat__project")
+    found = Digest.objects.filter(
+        message__in=[hit.message for hit in hits], message__off_record=False, message__chat__archived=False
+    ).values_list("message", "sealed", *(f"message__{column}" for column in columns))
+    return {number: row for number, *row in found}

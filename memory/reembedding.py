@@ -1,0 +1,53 @@
+"""Gives a person's notes the vectors of another embedding model, in one transaction, while the server runs."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import QuerySet
+from django.dispatch import Signal
+
+from accounts import storage
+from accounts.actor import Actor
+from memory import queries, records
+from memory.change import lock
+from memory.models import Memory, NoteVersion
+from memory.text import other_models
+from memory.text.embedder import Vector
+
+# Sent with `actor`, inside the transaction that changes their model.
+converting = Signal()
+
+
+def outdated() -> QuerySet[Memory]:
+    """Those whose vectors are not of the model that the settings name."""
+    return Memory.objects.exclude(embedding_model=settings.EMBEDDING_MODEL)
+
+
+def convert(actor: Actor, report: Callable[[int, int], None]) -> None:
+    """`report` is told how many wordings are done, and of how many. Until the end, the old vectors serve."""
+    model, memory = settings.EMBEDDING_MODEL, queries.memory_of(actor)
+    embed, texts = other_models.embedding(model), _texts(memory)
+    vectors: dict[str, Vector] = {}
+    for done, text in enumerate(texts.values(), 1):
+        vectors[text] = embed(text)
+        report(done, len(texts))
+    with transaction.atomic():
+        memory = lock(actor)
+        if memory.embedding_model == model:
+            return
+        memory.embedding_model = model
+        memory.erasures += 1  # an undo token holds old vectors, and so does each process's index
+        versions = [
+            NoteVersion(pk=pk, sealed_vector=records.seal_vector(memory, vectors[t] if t in vectors else embed(t)))
+            for pk, t in _texts(memory).items()
+        ]
+        NoteVersion.objects.bulk_update(versions, ["sealed_vector"], batch_size=100)
+        memory.save(update_fields=["embedding_model", "erasures"])
+        converting.send(Memory, actor=actor)
+        storage.scrub_after_commit()
+
+
+def _texts(memory: Memory) -> dict[int, str]:
+    rows = NoteVersion.objects.filter(note__memory=memory).values_list("pk", "sealed_text")
+    return {pk: records.open_text(memory, sealed) for pk, sealed in rows}
