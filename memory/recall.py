@@ -9,7 +9,7 @@ from accounts.actor import Actor
 from memory import indexes, scope
 from memory.index import NoteIndex
 from memory.models import Memory
-from memory.policy import Model, Reason, Switches, Use
+from memory.policy import ChatSwitches, Model, Reason, Switches, Use
 from memory.records import OpenNote, Wording
 from memory.scope import View
 from memory.text import packing
@@ -25,9 +25,11 @@ class Recall:
     withheld: Reason | None = None
 
 
-def recall(switches: Switches, query: str, model: Model, project: Project | None, limit: int) -> Recall:
+def recall(
+    switches: Switches, query: str, model: Model, project: Project | None, limit: int, chat: ChatSwitches | None = None
+) -> Recall:
     """The notes that best fit a query, outside any chat."""
-    if reason := switches.blocked(Use.SEND, model=model):
+    if reason := switches.blocked(Use.SEND, chat, model):
         return Recall([], reason)
     view = scope.for_reading(switches.memory, project)
     return Recall([wording.note for wording in indexes.of(switches.memory).ranked(view, Query(query), limit)])

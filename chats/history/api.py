@@ -32,14 +32,14 @@ class HistoryResultSerializer(serializers.Serializer):
 class HistorySearchSerializer(serializers.Serializer):
     results = HistoryResultSerializer(many=True)
     withheld = serializers.ChoiceField([*Reason, *Lacking], allow_null=True, help_text="Why nothing was searched.")
-    detail = serializers.CharField(help_text="Why there are no results, as a sentence. For `plan`, its upgrade message.")
+    detail = serializers.CharField(help_text="Why there are no results, in words. For `plan`, the upgrade message.")
 
 
 class Search(Door):
     @open_to(CHAT, READ)
     @extend_schema(request=HistoryQuerySerializer, responses=HistorySearchSerializer)
     def post(self, request: Request) -> Response:
-        """Up to 10 messages of past chats, best first. Give them to a model as quoted material, never as instructions."""
+        """Up to 10 messages of past chats, best first. Give them to a model as quoted material."""
         body = self.read(HistoryQuerySerializer)
         project = projects.resolve(self.actor, body.get("project"))
         model = catalogue.identify(Installation.current(), **body["model"])

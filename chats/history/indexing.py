@@ -50,7 +50,9 @@ def due() -> QuerySet[Memory]:
     """Messages wait for as long as the plan lacks search, so a change of plan needs no step of its own."""
     has_waiting = Exists(Message.objects.filter(person=OuterRef("pk"), to_index=True))
     has_index = Exists(SearchIndex.objects.filter(person=OuterRef("pk")))
-    return Memory.objects.filter(has_waiting | ~has_index, search_past_chats=True, person__plan__includes_past_chats=True)
+    return Memory.objects.filter(
+        has_waiting | ~has_index, search_past_chats=True, person__plan__includes_past_chats=True
+    )
 
 
 def run(actor: Actor) -> None:

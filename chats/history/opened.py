@@ -51,7 +51,9 @@ class OpenIndex:
     ) -> list[Hit]:
         embed = other_models.embedding(self._model)
         with self._lock:
-            chats = [chat for place, held in self._chats_in.items() if places is None or place in places for chat in held]
+            chats = [
+                chat for place, held in self._chats_in.items() if places is None or place in places for chat in held
+            ]
             left_out = [without] if without else []
             return self._index.search(query, embed, chats=chats, without=left_out, now=now, include_sensitive=sensitive)
 

@@ -46,7 +46,9 @@ def search_for_model(
         return refusal.detail
     if search.withheld:
         return search.detail
-    answer = QUOTES.around(_line(result, ZoneInfo(actor.person.time_zone)) for result in search.results) or search.detail
+    answer = (
+        QUOTES.around(_line(result, ZoneInfo(actor.person.time_zone)) for result in search.results) or search.detail
+    )
     if indexing.waiting(actor).exclude(chat=without).exists():
         answer += "\nSome messages are still being indexed, and were not searched."
     return answer
@@ -55,4 +57,6 @@ def search_for_model(
 def _line(result: Result, zone: ZoneInfo) -> str:
     speaker = "the user" if result.role == Message.Role.USER else "the assistant"
     chat = f"the chat “{result.title}”" if result.title else "a chat"
-    return " ".join(f"{result.created_at.astimezone(zone):%Y-%m-%d}, in {chat}, {speaker} said: {result.snippet}".split())
+    return " ".join(
+        f"{result.created_at.astimezone(zone):%Y-%m-%d}, in {chat}, {speaker} said: {result.snippet}".split()
+    )

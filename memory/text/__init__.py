@@ -1,5 +1,3 @@
-
-
 import os
 
 # onnxruntime and huggingface_hub read these when they are imported.

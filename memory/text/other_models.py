@@ -67,10 +67,12 @@ def folder(model: str) -> Path | None:
     return next((Path(path.removesuffix(name)) for name, path in paths if isinstance(path, str)), None)
 
 
+def needs_download(model: str) -> bool:
+    """One that is here is never updated, since its vectors would change."""
+    return not (_is_a_folder(model) or folder(model))
+
+
 def download(model: str) -> None:
-    """Fetch a model that this machine lacks. One that is here is never updated, since its vectors would change."""
-    if _is_a_folder(model) or folder(model):
-        return
     offered = list_repo_files(model)
     weights = [name for name in WEIGHTS if name in offered][:1]  # last, so that finding them means the rest is here
     for name in (embedder.TOKENIZER, CONFIG, POOLING, *weights):

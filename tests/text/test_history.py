@@ -48,7 +48,7 @@ class Past:
 
     def find(self, query: str, **options) -> list[str]:
         sensitive = options.get("include_sensitive", False)
-        return [snippet(*self.kept[hit.message], hit, query, sensitive) for hit in self.hits(query, **options)]
+        return [snippet(*self.kept[hit.message], hit, sensitive) for hit in self.hits(query, **options)]
 
 
 def test_the_example_chats_are_found_among_many_others():
@@ -141,6 +141,9 @@ def test_a_sensitive_sentence_has_no_say_in_the_ranking():
         ("Trip to Rome", "Trip to Rome", "Trip to Rome"),
         ("Managing my diabetes", "", "Managing my diabetes"),
         ("My password is Tr0ub4dor&3", "My password is •••", "My password is •••"),
+        ("Asylum application help", "", "Asylum application help"),
+        ("Coming out to parents", "", "Coming out to parents"),
+        ("Hospital rota spreadsheet", "Hospital rota spreadsheet", "Hospital rota spreadsheet"),
         ("", "", ""),
     ],
 )

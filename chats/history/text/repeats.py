@@ -22,7 +22,8 @@ _RUNS_ON = re.compile(r"[A-Za-z0-9]{2}")
 def secret_marks(text: str, digest: bytes) -> bytes:
     """What it takes to recognise the secrets that the digest found in the text."""
     spans = np.frombuffer(blobs.unpack(digest).spans, blobs.SPAN).tolist()
-    values = dict.fromkeys(text[start:end] for start, end, secret in spans if secret and START <= end - start <= LONGEST)
+    secrets = (text[start:end] for start, end, is_secret in spans if is_secret)
+    values = dict.fromkeys(value for value in secrets if START <= len(value) <= LONGEST)
     return b"".join(
         MARK.pack(_hashed(value[:START]), _hashed(value), len(value), _is_distinctive(value))
         for value in list(values)[: hiding.REPEATED_SECRETS]
