@@ -104,7 +104,7 @@ def hit_rate(test: str, *, fitted: bool = True, with_previous: bool = True) -> f
     stores: defaultdict[str, list[str]] = defaultdict(list)
     for owner, note, _ in fitting.read("recall", "test-people") + fitting.read("recall", "test-languages"):
         stores[owner].append(note)
-    rankers = {owner: Ranker(builtin=fitted) for owner in stores}
+    rankers = {owner: Ranker(with_situations=fitted) for owner in stores}
     rows = {(owner, note): rankers[owner].add(note, embed(note)) for owner in stores for note in stores[owner]}
     hits = []
     for owner, note, *previous, request in fitting.read("recall", f"test-{test}"):

@@ -9,7 +9,8 @@ from accounts.models import Installation
 from chats.api.notes_for_models import ModelSerializer
 from chats.connections import catalogue
 from chats.history import searching
-from chats.history.searching import LONGEST_QUERY, Lacking
+from chats.history.searching import Lacking
+from chats.history.text.question import LONGEST_QUERY
 from memory.policy import Reason
 from projects import queries as projects
 

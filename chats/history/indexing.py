@@ -15,7 +15,7 @@ from accounts.actor import Actor
 from accounts.errors import Unreadable
 from chats import lifetimes
 from chats.actions import SEARCHED_ROLES
-from chats.history import entries, opened
+from chats.history import entries, opened, titles
 from chats.history.entries import Entry
 from chats.models import Digest, Message, SearchIndex
 from memory.change import lock
@@ -71,14 +71,14 @@ def read_batch(actor: Actor, newest_first: bool = True) -> bool:
         return True
     numbers = waiting(actor).order_by("-number" if newest_first else "number").values_list("number", flat=True)
     actor.person.keyring  # noqa: B018  (a key that cannot be opened fails the job, and no message is given up on)
-    cleared, deadline = cache(entries.cleared), time.monotonic() + BATCH_SECONDS
+    judge, deadline = cache(titles.judge), time.monotonic() + BATCH_SECONDS
     read: dict[int, Entry | None] = {}
     for number in numbers[:BATCH]:
         read[number] = None
         if message := Message.objects.select_related("chat").filter(pk=number).first():
             message.person = message.chat.person = actor.person
             try:
-                read[number] = entries.read(message, cleared(message.chat.title), index.embedding_model)
+                read[number] = entries.read(message, judge(message.chat), index.embedding_model)
             except Unreadable:
                 log.exception("Message %s is damaged, and cannot be searched.", message.id)
         if time.monotonic() > deadline:

@@ -7,6 +7,8 @@ from datetime import datetime
 from functools import cache
 from uuid import UUID
 
+import numpy as np
+
 from chats.history import entries
 from chats.history.text import HistoryIndex, Hit, KnownSecrets
 from chats.history.text.tables import Row
@@ -26,6 +28,7 @@ class OpenIndex:
         self._lock = threading.Lock()
         self._revision = self._last_digest = -1
         self._index, self._secrets = HistoryIndex(), KnownSecrets()
+        self._held = np.zeros((0, 2), np.int64)  # each digest's number, and its message's
         self._chats_in: dict[Place, list[UUID]] = {}  # without the archived ones
 
     def catch_up(self, stored: SearchIndex) -> None:
@@ -44,6 +47,7 @@ class OpenIndex:
             if gone:
                 self._index.remove_chats(gone)
                 self._secrets.remove_chats(gone)
+            self._remove_deleted_messages(stored)
             self._revision, self.size = stored.revision, self._index.size
 
     def search(
@@ -65,11 +69,22 @@ class OpenIndex:
         """Digests are stored under a lock, so each has a higher number than all that were committed before it."""
         rows = list(stored.digests.filter(pk__gt=self._last_digest).order_by("pk").values_list("pk", "sealed")[:CHUNK])
         if rows:
-            self._index.add(self._opened(stored, rows))
+            read = list(self._opened(stored, rows))
+            self._index.add(read)
+            numbers = np.array([[pk for pk, _ in rows], [message for message, *_ in read]])
+            self._held = np.concatenate([self._held, numbers.T])
             self._last_digest = rows[-1][0]
         return len(rows)
 
-    def _opened(self, stored: SearchIndex, rows: list[tuple[int, bytes]]) -> Iterator[Row]:
+    def _remove_deleted_messages(self, stored: SearchIndex) -> None:
+        """Such as an answer that was given again."""
+        digests = stored.digests.filter(pk__lte=self._last_digest)
+        if digests.count() < len(self._held):
+            alive = np.isin(self._held[:, 0], list(digests.values_list("pk", flat=True)))
+            self._index.remove_messages(self._held[~alive, 1])
+            self._held = self._held[alive]
+
+    def _opened(self, stored: SearchIndex, rows: list[tuple[int, bytes | memoryview]]) -> Iterator[Row]:
         chat_id = cache(lambda raw: UUID(bytes=raw))
         for _, sealed in rows:
             entry = entries.unseal(stored, sealed)

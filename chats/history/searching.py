@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.errors import STORAGE_FAILURES, Refusal
-from chats.history import entries, opened, text
+from chats.history import entries, opened, text, titles
 from chats.history.text.question import LONGEST_QUERY
 from chats.history.text.splitting import PASSAGE_LENGTH
 from chats.models import Chat, Digest, Message, SearchIndex
@@ -126,10 +126,8 @@ def _search(actor: Actor, memory: Memory, query: str, places: tuple[Place, ...] 
             entry = entries.unseal(stored, sealed)
             content = Message(person=actor.person, sealed_content=sealed_content).content
             title = Chat(id=hit.chat, person=actor.person, sealed_title=sealed_title).title
-            if entries.title_hash(title) != entry.cleared_title:
-                title = text.safe_title(title, memory.include_sensitive)
             snippet = index.masked(text.snippet(content, entry.digest, hit, memory.include_sensitive), hit.chat)
-            title = index.masked(title, hit.chat)
+            title = index.masked(titles.shown(title, entry.title_verdict, memory.include_sensitive), hit.chat)
             results.append(Result(hit.chat, message_id, title, role, snippet[:PASSAGE_LENGTH], created_at))
     return Search(results, detail="" if results else "Nothing was found.")
 

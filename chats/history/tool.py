@@ -14,9 +14,9 @@ from memory.text.framing import Frame
 from projects.models import Project
 
 DESCRIPTION = (
-    "Search the user's earlier chats by meaning, words and dates. Use it when they refer to something discussed before. "
-    'The query is a few words on the subject, with a time if they named one, as in "bike lock last week" or "in March". '
-    "Returns up to 10 quoted excerpts, best first."
+    "Search the user's earlier chats by meaning, words and dates. Use it when they refer to something discussed "
+    'before. The query is a few words on the subject, with a time if they named one, as in "bike lock last week" or '
+    '"in March". Returns up to 10 quoted excerpts, best first.'
 )
 
 QUOTES = Frame(
@@ -46,9 +46,8 @@ def search_for_model(
         return refusal.detail
     if search.withheld:
         return search.detail
-    answer = (
-        QUOTES.around(_line(result, ZoneInfo(actor.person.time_zone)) for result in search.results) or search.detail
-    )
+    zone = ZoneInfo(actor.person.time_zone)
+    answer = QUOTES.around(_line(result, zone) for result in search.results) or search.detail
     if indexing.waiting(actor).exclude(chat=without).exists():
         answer += "\nSome messages are still being indexed, and were not searched."
     return answer
@@ -57,6 +56,5 @@ def search_for_model(
 def _line(result: Result, zone: ZoneInfo) -> str:
     speaker = "the user" if result.role == Message.Role.USER else "the assistant"
     chat = f"the chat “{result.title}”" if result.title else "a chat"
-    return " ".join(
-        f"{result.created_at.astimezone(zone):%Y-%m-%d}, in {chat}, {speaker} said: {result.snippet}".split()
-    )
+    line = f"{result.created_at.astimezone(zone):%Y-%m-%d}, in {chat}, {speaker} said: {result.snippet}"
+    return " ".join(line.split())

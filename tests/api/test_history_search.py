@@ -90,7 +90,7 @@ def test_withdrawing_consent_deletes_the_index_and_text_kept_for_it(searcher, wo
     work()
     snippets(searcher, "kayak")
     allow(searcher, False)
-    assert not (SearchIndex.objects.exists() or Digest.objects.exists() or opened._cache.get(searcher.person.pk))
+    assert (SearchIndex.objects.count(), Digest.objects.count(), opened._cache.get(searcher.person.pk)) == (0, 0, None)
     allow(searcher)
     work()
     assert snippets(searcher, "kayak") == []
@@ -206,6 +206,17 @@ def test_a_deleted_chat_or_project_leaves_the_index_of_every_process(searcher, w
     elsewhere.catch_up(SearchIndex.objects.get())
     assert here._index.chats == elsewhere._index.chats == set()
     assert not Digest.objects.exists()
+
+
+def test_a_deleted_answer_is_not_shown_and_gives_up_its_place(searcher, work):
+    made = chat(searcher, *(f"kayak {number}" for number in range(10)))
+    work()
+    assert len(snippets(searcher, "kayak")) == 10
+    Message.objects.latest("number").delete()
+    assert "kayak 9" not in snippets(searcher, "kayak")
+    searcher.ok("POST", f"chats/{made}/messages/", {"role": "assistant", "content": "Another answer"})
+    work()
+    assert "Another answer" in snippets(searcher, "kayak")
 
 
 def test_scope_follows_that_of_notes(searcher, stranger, work):

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
 
+from numpy.typing import NDArray
+
 from chats.history.text.question import read
 from chats.history.text.scoring import Search
 from chats.history.text.tables import Row, Tables
@@ -38,6 +40,9 @@ class HistoryIndex:
 
     def remove_chats(self, chat_ids: Iterable[UUID]) -> None:
         self._tables.remove_chats(chat_ids)
+
+    def remove_messages(self, numbers: NDArray) -> None:
+        self._tables.remove_messages(numbers)
 
     def search(
         self,

@@ -85,6 +85,11 @@ class Tables:
         if gone:
             self._erase(np.flatnonzero(np.isin(self.chat_of.values, gone)))
 
+    def remove_messages(self, numbers: NDArray) -> None:
+        rows = np.flatnonzero(np.isin(self.messages.values["number"], numbers))
+        self._erase_messages(rows)
+        self._link(self.messages.values["chat"][rows])
+
     def visible(self, chats: Collection[UUID] | None, without: Collection[UUID], sensitive: bool) -> NDArray[np.bool_]:
         """Which passages a search may read."""
         wanted = blobs.Flag.WITH_SENSITIVE if sensitive else blobs.Flag.WITHOUT_SENSITIVE
@@ -128,15 +133,19 @@ class Tables:
         same_chat = np.diff(messages["chat"][rows]) == 0
         replaced = rows[:-1][same_chat & (np.diff(messages["number"][rows]) == 0)]
         if len(replaced):
-            messages["count"][replaced] = 0
-            self._erase(np.flatnonzero(np.isin(self.message_of.values, replaced)))
+            self._erase_messages(replaced)
             self._link(chats)
             return
         messages["before"][rows] = messages["after"][rows] = NONE
         messages["after"][rows[:-1][same_chat]] = rows[1:][same_chat]
         messages["before"][rows[1:][same_chat]] = rows[:-1][same_chat]
 
+    def _erase_messages(self, rows: NDArray) -> None:
+        self.messages.values["count"][rows] = 0
+        self._erase(np.flatnonzero(np.isin(self.message_of.values, rows)))
+
     def _erase(self, passages: NDArray) -> None:
-        self.flags.values[passages] = 0
-        self.vectors.erase(passages)
-        self.postings.keep(self.flags.values != 0)
+        if self.flags.values[passages].any():
+            self.flags.values[passages] = 0
+            self.vectors.erase(passages)
+            self.postings.keep(self.flags.values != 0)
