@@ -62,6 +62,7 @@ class Installation(models.Model):
     learning_guidance = models.TextField(max_length=2000, blank=True)
     catalogue = models.UUIDField(default=uuid.uuid4, editable=False)  # new whenever the connected models change
     served_at = models.CharField(max_length=300, default="http://127.0.0.1:8000")
+    deleted_at = models.DateTimeField(null=True, blank=True)  # of the last deletion that PostgreSQL's files may hold
     worker_seen_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:

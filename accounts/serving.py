@@ -11,6 +11,7 @@ from django.http import HttpResponse, HttpResponseBase
 
 Result = TypeVar("Result")
 
+UNBUFFERED = {"X-Accel-Buffering": "no"}  # has nginx pass a stream on as it comes
 THREADS = ThreadPoolExecutor(settings.WEB_THREADS, "web")
 
 

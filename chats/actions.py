@@ -36,8 +36,9 @@ def create(
     project: UUID | None = None,
     temporary: bool = False,
     messages: Sequence[dict[str, Any]] = (),
+    key: str = "",
 ) -> tuple[Chat, list[Message]]:
-    chat = Chat(person=actor.person, project=projects.resolve(actor, project), temporary=temporary)
+    chat = Chat(person=actor.person, project=projects.resolve(actor, project), temporary=temporary, key=key)
     chat.title, chat.app = tidy(title), actor.app
     chat.save(force_insert=True)
     if not messages:
@@ -68,6 +69,7 @@ def delete(actor: Actor, chat_id: UUID) -> None:
     storage.scrub_after_commit()
 
 
+@transaction.atomic
 def record(actor: Actor, chat_id: UUID, role: str, content: str | None, fingerprint: str | None = None) -> Message:
     chat, switches = queries.get(actor, chat_id), Switches.of(actor)
     message = draft(actor, chat, switches, role, content)
@@ -111,3 +113,16 @@ def store(chat: Chat, switches: Switches, message: Message, **changes: Any) -> N
     if not Chat.objects.filter(pk=chat.pk).update(updated_at=now, **changes):
         raise NotFound("chat")
     message.save(force_insert=True)
+
+
+def give_again(chat: Chat, message: Message, given: dict[str, Any], **changes: Any) -> None:
+    """Record what was given for another answer to a message. If that is the last one, its earlier answer goes."""
+    if not Chat.objects.filter(pk=chat.pk).update(updated_at=timezone.now(), **changes):
+        raise NotFound("chat")
+    later = chat.messages.filter(number__gt=message.number)
+    last = later.filter(role=Message.Role.USER).order_by("-number").first()
+    if last is None:
+        later.delete()
+    chat.messages.filter(pk=message.pk).update(given=given)
+    if last:  # Memory in this chat shows the last turn's record
+        chat.messages.filter(pk=last.pk).update(given=given | {"saved": (last.given or {}).get("saved")})

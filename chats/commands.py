@@ -7,15 +7,21 @@ from uuid import UUID
 from accounts.actor import Actor
 from accounts.errors import STORAGE_FAILURES, NotFound, Refusal
 from chats import queries
-from chats.models import Chat
+from chats.models import Chat, Message
+from memory import queries as notes
 from memory import recall, writing
 from memory.change import Origin
 from memory.models import Source
 from memory.policy import Reason, Switches, Use
 from memory.text import commands
-from memory.writing import Saved
+from memory.writing import Outcome, Saved
 
 Event = dict[str, Any]
+NOT_SAVED: Event = {
+    "type": "refused",
+    "code": Reason.UNAVAILABLE,
+    "detail": "Memory is failing, so this was not saved.",
+}
 log = logging.getLogger(__name__)
 
 
@@ -32,18 +38,22 @@ def remember_this(actor: Actor, chat_id: UUID, text: str, message: UUID | None =
     return remember(actor, chat, text, message)
 
 
-def remember_that(actor: Actor, chat: Chat, message: str, message_id: UUID) -> Event | None:
+def remember_that(
+    actor: Actor, chat: Chat, message: str, message_id: UUID, again: Message | None = None
+) -> Event | None:
     """Always says what became of the note, even when storage fails."""
     text = commands.to_remember(message)
     if text is None:
         return None
     try:
-        saved = remember(actor, chat, text, message_id)
+        saved = (
+            _saved_before(actor, note_id) if (note_id := saved_by(again)) else remember(actor, chat, text, message_id)
+        )
     except Refusal as refusal:
         return {"type": "refused", **refusal.as_dict()}
     except STORAGE_FAILURES:
         log.exception("A note could not be saved.")
-        return {"type": "refused", "code": Reason.UNAVAILABLE, "detail": "Memory is failing, so this was not saved."}
+        return NOT_SAVED
     return {
         "type": "saved",
         "note": saved.note,
@@ -51,6 +61,19 @@ def remember_that(actor: Actor, chat: Chat, message: str, message_id: UUID) -> E
         "outcome": saved.outcome,
         "replaced": saved.replaced,
     }
+
+
+def saved_by(message: Message | None) -> UUID | None:
+    """The note that a message's "Remember that" has saved."""
+    saved = message and (message.given or {}).get("saved")
+    return UUID(saved) if saved else None
+
+
+def _saved_before(actor: Actor, note_id: UUID) -> Saved:
+    try:
+        return Saved(notes.get(actor, note_id), Outcome.ALREADY_KEPT, undo="")
+    except NotFound:
+        raise Refusal("deleted", "It was saved from this message once, and has been deleted since.") from None
 
 
 def forget(actor: Actor, chat: Chat, switches: Switches, message: str) -> Event | None:

@@ -17,10 +17,15 @@ def visible(actor: Actor) -> QuerySet[Chat]:
 
 
 def get(actor: Actor, chat_id: UUID) -> Chat:
-    chat = visible(actor).select_related("project").filter(pk=chat_id).first()
+    chat = find(actor, pk=chat_id)
     if chat is None:
         raise NotFound("chat")
-    if chat.project:
+    return chat
+
+
+def find(actor: Actor, **wanted: Any) -> Chat | None:
+    chat = visible(actor).select_related("project").filter(**wanted).first()
+    if chat and chat.project:
         chat.project.person = actor.person
     return chat
 
@@ -30,13 +35,17 @@ def recent(actor: Actor, archived: bool = False) -> QuerySet[Chat]:
 
 
 def messages(chat: Chat) -> list[Message]:
-    found = list(chat.messages.defer("given").order_by("number"))
-    now = timezone.now()
-    for message in found:
-        message.person = chat.person
-        if message.drop_at and message.drop_at <= now:
-            message.content = ""
-    return found
+    return list(chat.messages.defer("given").order_by("number"))
+
+
+def last_turn(chat: Chat) -> Message | None:
+    return chat.messages.filter(role=Message.Role.USER).order_by("-number").first()
+
+
+def text_of(chat: Chat, message: Message) -> str:
+    """Text is gone when its time is up, whether or not it has been dropped yet."""
+    message.person = chat.person
+    return "" if message.drop_at and message.drop_at <= timezone.now() else message.content
 
 
 def count_in(actor: Actor, project: Project) -> int:
@@ -56,12 +65,12 @@ def describe(chat: Chat) -> dict[str, Any]:
     }
 
 
-def describe_message(message: Message) -> dict[str, Any]:
-    return {"id": message.id, "role": message.role, "content": message.content, "created_at": message.created_at}
+def describe_message(chat: Chat, message: Message) -> dict[str, Any]:
+    return {"id": message.id, "role": message.role, "content": text_of(chat, message), "created_at": message.created_at}
 
 
 def describe_whole(chat: Chat) -> dict[str, Any]:
-    return describe(chat) | {"messages": [describe_message(message) for message in messages(chat)]}
+    return describe(chat) | {"messages": [describe_message(chat, message) for message in messages(chat)]}
 
 
 def export(actor: Actor) -> list[dict[str, Any]]:

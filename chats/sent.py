@@ -35,7 +35,7 @@ def report(actor: Actor, chat_id: UUID) -> dict[str, Any]:
     chat, switches = queries.get(actor, chat_id), Switches.of(actor)
     index = indexes.of(switches.memory)
     present = scope.for_reading(switches.memory, chat.project)
-    last = chat.messages.exclude(given=None).order_by("-number").values_list("given", flat=True).first() or {}
+    last = chat.messages.filter(given__isnull=False).order_by("-number").values_list("given", flat=True).first() or {}
 
     sent, texts = [], {}
     for part, frame in (("standing", framing.STANDING), ("recalled", framing.RECALLED)):

@@ -7,7 +7,7 @@ from uuid import UUID
 from accounts.actor import Actor
 from accounts.errors import Refusal
 from chats import queries
-from chats.models import Chat
+from chats.models import Chat, Message
 from memory import indexes, recall, scope
 from memory import queries as notes
 from memory.models import Memory
@@ -15,7 +15,7 @@ from memory.policy import EXPLANATIONS, Model, Reason, Switches, Use
 from memory.records import OpenNote, Wording
 from memory.scope import View
 from memory.text import packing
-from memory.text.ranking import Query
+from memory.text.ranking import Query, is_follow_up
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def view_of(chat: Chat, memory: Memory) -> View:
     return view if chat.snapshot_has_account else replace(view, places=(chat.project_id,))
 
 
-def give(chat: Chat, switches: Switches, model: Model, message: str) -> Given:
+def give(chat: Chat, switches: Switches, model: Model, message: str, again: Message | None = None) -> Given:
     if reason := switches.blocked(Use.SEND, chat, model):
         return Given(withheld=reason)
     memory = switches.memory
@@ -51,7 +51,10 @@ def give(chat: Chat, switches: Switches, model: Model, message: str) -> Given:
         return Given()
     index = indexes.of(memory)
     changes = _take(chat, memory) if chat.snapshot is None else {}
-    view, query = view_of(chat, memory), Query(message)
+    view, query = (
+        view_of(chat, memory),
+        Query(message, previous=_previous(chat, again) if is_follow_up(message) else ""),
+    )
     standing, chosen = index.named(view, chat.standing), []
     if chat.packed_for is None or room < chat.packed_for:
         standing = chosen = recall.choose_standing(index, view, room, query, earlier=standing)
@@ -74,6 +77,13 @@ def switch(actor: Actor, chat_id: UUID, enabled: bool | None = None, send_outsid
     changes = {"memory_enabled": enabled, "send_outside": send_outside}
     if changes := {name: value for name, value in changes.items() if value is not None}:
         Chat.objects.filter(pk=chat.pk).update(**changes)
+
+
+def _previous(chat: Chat, again: Message | None) -> str:
+    """What the person said before, if that is still kept."""
+    earlier = chat.messages.filter(role=Message.Role.USER)
+    message = (earlier.filter(number__lt=again.number) if again else earlier).order_by("-number").first()
+    return "" if message is None or message.off_record else queries.text_of(chat, message)
 
 
 def _take(chat: Chat, memory: Memory) -> dict[str, Any]:

@@ -30,23 +30,41 @@ class Turn:
     message: UUID | None = None
 
 
-def take(actor: Actor, chat: Chat, text: str, model: Model) -> Turn:
-    """If storage fails, the turn comes without notes, so that the chat still gets its answer."""
+def take(
+    actor: Actor,
+    chat: Chat,
+    text: str,
+    model: Model | None,
+    *,
+    again: Message | None = None,
+    fingerprint: str | None = None,
+    learn: bool = True,
+) -> Turn:
+    """With `again`, that message is answered once more, and nothing is saved a second time.
+
+    If storage fails, the turn comes without notes, so that the chat still gets its answer.
+    """
     turn = Turn()
-    message_id = uuid.uuid4()
-    if event := commands.remember_that(actor, chat, text, message_id):
+    message_id = again.id if again else uuid.uuid4()
+    if event := commands.remember_that(actor, chat, text, message_id, again):
         turn.events.append(event)
+    saved = event["note"].id if event and "note" in event else commands.saved_by(again)
     try:
         turn.instructions = chat.project.instructions if chat.project else ""
         switches = Switches.of(actor)
         if event := commands.forget(actor, chat, switches, text):
             turn.events.append(event)
-        given = snapshots.give(chat, switches, model, text)
-        message = actions.draft(actor, chat, switches, Message.Role.USER, text)
-        message.id, message.given = message_id, given.as_record()
+        given = snapshots.give(chat, switches, model, text, again) if model else snapshots.Given()
+        record = given.as_record() | ({"saved": str(saved)} if saved else {})
         with transaction.atomic():
-            actions.store(chat, switches, message, **given.chat_changes)
-            recall.count_uses(switches.memory, given.newly_chosen)
+            if again:
+                actions.give_again(chat, again, record, **given.chat_changes)
+            else:
+                message = actions.draft(actor, chat, switches, Message.Role.USER, text)
+                message.id, message.given, message.fingerprint = message_id, record, fingerprint
+                message.learning = message.learning if learn else None
+                actions.store(chat, switches, message, **given.chat_changes)
+                recall.count_uses(switches.memory, given.newly_chosen)
     except STORAGE_FAILURES:
         # Also when only the record failed: notes are never sent without a record of it that the person can see.
         log.exception("A turn went without memory.")

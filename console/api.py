@@ -4,8 +4,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.door import Door
-from accounts.api.fields import Flag, Whole
-from accounts.models import NOTE_LIMITS
+from accounts.api.fields import Choice, Flag, Text, Whole
+from accounts.models import NOTE_LIMITS, Installation
 from console import actions
 
 
@@ -15,6 +15,15 @@ class OrganisationSerializer(serializers.Serializer):
     note_limit = Whole(required=False, validators=NOTE_LIMITS)
     new_accounts_use_memory = Flag(required=False)
     open_sign_up = Flag(required=False)
+    learn_when = Choice(Installation.LearnWhen.values, required=False)
+    learning_model = Text(
+        max_length=300,
+        required=False,
+        allow_blank=True,
+        help_text="A connected model's name. Empty for the built-in learner.",
+    )
+    learning_focus = Choice(Installation.Focus.values, required=False)
+    learning_guidance = Text(max_length=2000, required=False, allow_blank=True)
 
 
 class OwnerDoor(Door):

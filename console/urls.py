@@ -1,6 +1,7 @@
 from django.urls import path
 
-from console import pages
+from console import pages, shared_apps
+from console.connections import pages as connections
 
 app_name = "console"
 urlpatterns = [
@@ -14,5 +15,14 @@ urlpatterns = [
     path("plans/new/", pages.plan, name="new_plan"),
     path("plans/<int:id>/", pages.plan, name="plan"),
     path("plans/<int:id>/delete/", pages.delete_plan, name="delete_plan"),
+    path("models/", connections.connections, name="connections"),
+    path("models/new/", connections.connection, name="new_connection"),
+    path("models/new/test/", connections.try_out),
+    path("models/<uuid:id>/", connections.connection, name="connection"),
+    path("models/<uuid:id>/test/", connections.try_out),
+    path("models/<uuid:id>/delete/", connections.delete, name="delete_connection"),
+    path("apps/", shared_apps.apps, name="apps"),
+    path("apps/<int:id>/remove/", shared_apps.remove, name="remove_app"),
+    path("apps/addresses/<int:id>/confirm/", shared_apps.confirm_address, name="confirm_address"),
     path("log/", pages.log, name="log"),
 ]

@@ -10,6 +10,7 @@ from accounts.api import paging
 from accounts.api.door import CHAT, READ, Door, open_to
 from accounts.api.fields import Choice, Flag, Id, Moment, Text
 from chats import actions, queries
+from chats.answering import markdown
 from chats.models import MAX_MESSAGE, MAX_TITLE, Message
 from projects import queries as projects
 
@@ -42,6 +43,7 @@ class MessageSerializer(serializers.Serializer):
     id = serializers.UUIDField()
     role = Choice(Message.Role.values)
     content = serializers.CharField(help_text="Empty once another app's text has been dropped.")
+    html = serializers.CharField(required=False, help_text="An answer's Markdown as safe HTML, with `?html=true`.")
     created_at = serializers.DateTimeField()
 
 
@@ -63,6 +65,10 @@ class WholeChatSerializer(ChatSerializer):
 class ChatFilterSerializer(serializers.Serializer):
     archived = serializers.BooleanField(default=False)
     project = Id(required=False)
+
+
+class RenderingSerializer(serializers.Serializer):
+    html = serializers.BooleanField(default=False)
 
 
 class Chats(Door):
@@ -89,15 +95,22 @@ class Chats(Door):
     def post(self, request: Request) -> Response:
         """Start a chat, empty or with its earlier messages."""
         chat, messages = actions.create(self.actor, **self.read(NewChatSerializer))
-        return Response(queries.describe(chat) | {"messages": [queries.describe_message(m) for m in messages]}, 201)
+        return Response(
+            queries.describe(chat) | {"messages": [queries.describe_message(chat, m) for m in messages]}, 201
+        )
 
 
 class OneChat(Door):
     @open_to(CHAT, READ)
-    @extend_schema(responses=WholeChatSerializer)
+    @extend_schema(parameters=[RenderingSerializer], responses=WholeChatSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         """A chat with its messages."""
-        return Response(queries.describe_whole(queries.get(self.actor, id)))
+        chat = queries.describe_whole(queries.get(self.actor, id))
+        if RenderingSerializer().run_validation(request.query_params)["html"]:
+            for message in chat["messages"]:
+                if message["role"] == Message.Role.ASSISTANT:
+                    message["html"] = markdown.render(message["content"])
+        return Response(chat)
 
     @open_to(CHAT)
     @extend_schema(request=ChatChangeSerializer, responses=ChatSerializer)

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 from uuid import UUID
 
 from accounts.models import Installation
+from chats.connections.clients import ServerFault
 from chats.connections.discovery import Offer, is_cloud_name
 from chats.models import Connection
 from memory.policy import Model
@@ -31,6 +33,33 @@ def served(installation: Installation) -> dict[str, Served]:
     return _served(installation.catalogue)
 
 
+def connections(installation: Installation) -> list[Connection]:
+    return _connections(installation.catalogue)
+
+
+def find(installation: Installation, name: str) -> Served | None:
+    found = served(installation)
+    return found.get(name) or found.get(f"{name}:latest")
+
+
+def unlisted(installation: Installation, name: str) -> Served:
+    """A lone server is asked for any name, since it may know some that it does not list. Those count as outside."""
+    known = connections(installation)
+    if len(known) == 1:
+        return Served(name, Offer(name, remote=True), known[0])
+    detail = (
+        "No connected server offers this model."
+        if known
+        else "No model is connected yet. An owner can connect one in the console."
+    )
+    raise ServerFault("model_not_found", detail, 404)
+
+
+def describe(each: Served) -> dict[str, Any]:
+    location = Connection.Location.LOCAL if each.model.local else Connection.Location.OUTSIDE
+    return {"name": each.name, "context_window": each.window, "location": location, "connection": each.connection.name}
+
+
 def identify(
     installation: Installation, name: str, context_window: int | None = None, location: str | None = None
 ) -> Model:
@@ -46,9 +75,14 @@ def identify(
 
 
 @lru_cache(1)
+def _connections(version: UUID) -> list[Connection]:
+    return list(Connection.objects.order_by("created_at"))
+
+
+@lru_cache(1)
 def _served(version: UUID) -> dict[str, Served]:
     found: dict[str, Served] = {}
-    for connection in Connection.objects.order_by("created_at"):
+    for connection in _connections(version):
         for offer in (Offer(**fields) for fields in connection.offers):
             name = f"{connection.name}/{offer.name}" if offer.name in found else offer.name
             found.setdefault(name, Served(name, offer, connection))

@@ -28,6 +28,7 @@ class Chat(models.Model):
     key = models.CharField(max_length=64, blank=True)
     learn_at = models.DateTimeField(null=True, blank=True)  # when its waiting messages are to be learned from
     learn_tries = models.PositiveSmallIntegerField(default=0)  # how often the learning model has failed at them
+    make_believe = models.BooleanField(default=False)  # a role-play was under way when it was last learned from
 
     memory_enabled = models.BooleanField(default=True)
     send_outside = models.BooleanField(default=False)

@@ -1,0 +1,170 @@
+"""Finds the chat that a request continues: by the app's id for it, or else by a keyed hash of its transcript."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+from uuid import UUID
+
+from django.db import IntegrityError
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+
+from accounts.actor import Actor
+from chats import actions, queries
+from chats.gateway import wording
+from chats.gateway.marks import Marks
+from chats.models import MAX_MESSAGE, Chat, Message
+
+HALF = 32
+CANDIDATES = 20
+REGENERATION = timedelta(hours=1)
+
+
+class Transcript:
+    """The person's messages up to the last, each with the answer that came before it."""
+
+    def __init__(self, actor: Actor, messages: list[dict[str, Any]]) -> None:
+        token = actor.token
+        assert token is not None
+        self._cipher = actor.person.keyring.cipher
+        self._app = f"shared {token.shared_app_id}" if token.shared_app_id else f"{token.project_id} {token.name}"
+        self._digests: list[bytes] = []
+        answer = ""
+        for message in messages:
+            if message.get("role") == "assistant":
+                answer = "".join(wording.texts_of(message))
+            elif message.get("role") == "user":
+                self.words = wording.own_words(message)[:MAX_MESSAGE]
+                self._digests += [_digest(answer), _digest(self.words)]
+                answer = ""
+        self.is_opening = len(self._digests) == 2
+        self.now, self.last_answer, self.last_message = (
+            self._fingerprint(self._digests[:end]) for end in (None, -1, -2)
+        )
+
+    def answered(self, answer: str) -> str:
+        return self._fingerprint([*self._digests, _digest(answer)])
+
+    @property
+    def unanswered(self) -> str:
+        """Stands for `now` once the model server has failed, so that the next such request is known for a retry."""
+        return self.key(f"unanswered {self.now}")
+
+    def key(self, text: str) -> str:
+        return self._cipher.fingerprint(text.encode(errors="replace"), f"chat {self._app}")
+
+    def _fingerprint(self, digests: list[bytes]) -> str:
+        """The first half covers only the last two texts, for apps that leave a long chat's beginning out."""
+        halves = (
+            self._cipher.fingerprint(b"".join(part), f"transcript {self._app}") for part in (digests[-2:], digests)
+        )
+        return "".join(half[:HALF] for half in halves)
+
+
+@dataclass(frozen=True)
+class Thread:
+    chat: Chat
+    again: Message | None = None  # this request repeats that turn
+    learn: bool = True
+
+
+def find(actor: Actor, marks: Marks, transcript: Transcript) -> Thread:
+    if not marks.chat:
+        return _by_transcript(actor, marks, transcript)
+    chat = _own(actor, marks.chat) or _keyed(actor, marks, transcript.key(marks.chat))
+    if not _fits(chat, marks):
+        chat = _keyed(actor, marks, transcript.key(f"{marks.project} {marks.temporary} {marks.chat}"))
+    again = _matching(transcript.now, transcript.unanswered).filter(chat_id=chat.pk).first()
+    # An app may send each message alone. Then the same words, some turns later, are a new message.
+    if again and transcript.is_opening and again != queries.last_turn(chat):
+        again = None
+    return Thread(chat, again)
+
+
+def note_failure(transcript: Transcript, message_id: UUID) -> None:
+    _matching(transcript.now).filter(id=message_id).update(fingerprint=transcript.unanswered)
+
+
+def _own(actor: Actor, chat_id: str) -> Chat | None:
+    """A chat made through the API. A shared app reaches only the chats that it started."""
+    with suppress(ValueError):
+        if actor.token and not actor.token.shared_app_id:
+            return queries.find(actor, pk=UUID(chat_id))
+    return None
+
+
+def _keyed(actor: Actor, marks: Marks, key: str) -> Chat:
+    if chat := queries.find(actor, key=key):
+        return chat
+    try:
+        return _start(actor, marks, key)
+    except IntegrityError:  # another request has just started it, or it is a temporary chat whose time is up
+        return queries.find(actor, key=key) or _start(actor, Marks("", marks.project, True, False, False))
+
+
+def _start(actor: Actor, marks: Marks, key: str = "") -> Chat:
+    return actions.create(actor, project=marks.project, temporary=marks.temporary, key=key)[0]
+
+
+def _fits(chat: Chat, marks: Marks) -> bool:
+    return marks.project in (None, chat.project_id) and chat.temporary >= marks.temporary
+
+
+def _by_transcript(actor: Actor, marks: Marks, transcript: Transcript) -> Thread:
+    if transcript.is_opening:
+        return _opening(actor, marks, transcript)
+    known = _with_sequel(_matching(transcript.last_answer, transcript.now, transcript.last_message))
+    # Of chats that have run alike so far, one that still waits for this message takes it.
+    order = [(transcript.last_answer, False), (transcript.now, False), (transcript.now, True)]
+    order += [(transcript.last_message, False), (transcript.last_answer, True), (transcript.last_message, True)]
+    found = sorted(known, key=lambda message: order.index((message.fingerprint, message.has_sequel)))
+    for message in found or _by_last_texts(transcript):
+        chat = queries.find(actor, pk=message.chat_id)
+        if chat and _fits(chat, marks):
+            return Thread(chat, message if message.fingerprint[:HALF] == transcript.now[:HALF] else None)
+    return Thread(_start(actor, marks))
+
+
+def _opening(actor: Actor, marks: Marks, transcript: Transcript) -> Thread:
+    """A new chat, unless it retries one that got no answer. It may be a regeneration, so it is learned from once."""
+    recent = list(
+        _matching(transcript.now, transcript.unanswered).filter(created_at__gt=timezone.now() - REGENERATION)[
+            :CANDIDATES
+        ]
+    )
+    learn = True
+    for message in recent:
+        chat = queries.find(actor, pk=message.chat_id)
+        if chat and (chat.project_id, chat.temporary) == (marks.project or actor.project_id, marks.temporary):
+            failed = _matching(transcript.unanswered).filter(pk=message.pk)
+            if message.fingerprint == transcript.unanswered and failed.update(fingerprint=transcript.now):
+                return Thread(chat, message)
+            learn = message.off_record
+            break
+    return Thread(_start(actor, marks), learn=learn)
+
+
+def _by_last_texts(transcript: Transcript) -> list[Any]:
+    for fingerprint in (transcript.now, transcript.last_answer):
+        start = fingerprint[:HALF]
+        alike = Message.objects.filter(fingerprint__range=(start + "0" * HALF, start + "f" * HALF)).order_by("-number")
+        if found := [message for message in _with_sequel(alike) if not message.has_sequel]:
+            return found
+    return []
+
+
+def _matching(*fingerprints: str) -> QuerySet[Message]:
+    """Latest first. A fingerprint is keyed, so only this person's messages from this app can have it."""
+    return Message.objects.filter(fingerprint__in=fingerprints).order_by("-number")
+
+
+def _with_sequel(messages: QuerySet[Message]) -> list[Any]:
+    later = Message.objects.filter(chat=OuterRef("chat"), number__gt=OuterRef("number"), role=Message.Role.USER)
+    return list(messages.annotate(has_sequel=Exists(later))[:CANDIDATES])
+
+
+def _digest(text: str) -> bytes:
+    """Apps trim answers, and drop a model's thinking from them."""
+    return hashlib.sha256(text.rpartition("</think>")[2].strip().encode()).digest()

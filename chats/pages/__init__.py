@@ -1,0 +1,1 @@
+"""The chat page, and the page where a person allows connected apps."""
