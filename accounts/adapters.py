@@ -1,5 +1,6 @@
 """Fits django-allauth to this site."""
 
+import logging
 from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
@@ -16,6 +17,7 @@ from accounts.models import Installation, Invitation, Person
 from accounts.wrapping import unwrap
 
 UNSAID = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
+log = logging.getLogger(__name__)
 
 
 class AccountAdapter(DefaultAccountAdapter):
@@ -24,6 +26,18 @@ class AccountAdapter(DefaultAccountAdapter):
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")
+
+    def is_reauthentication_required(self, *, app: str, **kwargs: Any) -> bool:
+        """Someone who has only single sign-on has nothing to be asked for."""
+        can_be_asked = bool(self.get_reauthentication_methods(self.request.user))
+        return can_be_asked and super().is_reauthentication_required(app=app, **kwargs)
+
+    def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
+        """The page answers as usual when this fails, or it would tell which addresses have an account."""
+        try:
+            super().send_mail(template_prefix, email, context)
+        except OSError:
+            log.exception("A mail could not be sent. Check REMEMBRANCER_MAIL_URL.")
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: str = "", *args: Any, **kwargs: Any

@@ -33,6 +33,7 @@ def first_owner_link() -> str | None:
 
 def open_invitations() -> QuerySet[Invitation]:
     invitations = Invitation.objects.filter(expires_at__gt=timezone.now())
+    invitations = invitations.exclude(email__in=Person.objects.values("email"))
     return invitations.exclude(email="") if _has_owner() else invitations
 
 

@@ -9,10 +9,10 @@ class SettingsForm(forms.ModelForm):
         fields = [
             "memory_enabled",
             "allow_outside_models",
-            "note_limit",
             "new_accounts_use_memory",
             "open_sign_up",
             "default_plan",
+            "note_limit",
         ]
         labels = {
             "memory_enabled": "Memory for everyone",

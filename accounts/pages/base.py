@@ -28,7 +28,7 @@ def page(*methods: str, for_guests: str = "") -> Callable[[View], View]:
             if not request.user.is_authenticated:
                 if is_htmx(request):
                     return HttpResponse(status=401, headers={"HX-Refresh": "true"})
-                return render(request, for_guests) if for_guests else redirect_to_login(request.path)
+                return render(request, for_guests) if for_guests else redirect_to_login(request.get_full_path())
             person = request.user
             try:
                 with timezone.override(person.time_zone):

@@ -17,11 +17,13 @@ from accounts import invitations, people
 from accounts.errors import NotFound, Refusal
 from accounts.pages.base import View, attempt, bound
 
+PASSWORD_HELP = "At least 10 characters, and not a common one."
+
 
 class JoinForm(forms.Form):
     email = forms.EmailField(label="E-mail address", widget=forms.EmailInput({"autocomplete": "username"}))
     password = forms.CharField(
-        help_text="At least 10 characters.",
+        help_text=PASSWORD_HELP,
         strip=False,
         validators=[validate_password],
         widget=forms.PasswordInput({"autocomplete": "new-password"}),

@@ -3,6 +3,7 @@
 const notices = document.querySelector("#notice");
 const dialog = document.querySelector("#dialog");
 const dialogContent = document.querySelector("#dialog-content");
+let hadFocus;
 
 export function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -34,7 +35,7 @@ export function closeDialog() {
 
 function fadeNotices() {
   for (const notice of notices.children) setTimeout(() => notice.remove(), notice.dataset.fades * 1000);
-  notices.querySelector("[autofocus]")?.focus();
+  notices.querySelector("[autofocus]")?.focus({ preventScroll: true });
 }
 
 function showCount(field) {
@@ -58,6 +59,13 @@ new MutationObserver(fadeNotices).observe(notices, { childList: true });
 fadeNotices();
 
 on("htmx:afterSwap", ({ target }) => target === dialogContent && dialogContent.firstElementChild && openDialog());
+on("htmx:afterSettle", () => {
+  // When the control in use has gone with its note, the keyboard goes on from the list rather than the page's top.
+  if (hadFocus && !hadFocus.isConnected && document.activeElement === document.body) {
+    document.querySelector("#notes")?.focus({ preventScroll: true });
+  }
+});
+on("focusin", ({ target }) => (hadFocus = target));
 on("done", closeDialog);
 dialog.addEventListener("cancel", closeDialog);
 on("htmx:responseError", ({ detail }) => complain(detailOf(detail.xhr)));

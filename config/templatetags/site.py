@@ -1,9 +1,11 @@
 from django import template
+from django.forms import BaseForm
 from django.template import Context
 from django.urls import reverse
 from django.utils.html import format_html
 
 from accounts.models import Installation
+from accounts.pages.entrance import PASSWORD_HELP
 
 register = template.Library()
 
@@ -14,6 +16,17 @@ def link(context: Context, name: str, label: str, under: bool = False) -> str:
     url, path = reverse(name), context["request"].path
     current = "page" if path == url else "true" if under and path.startswith(url) else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
+
+
+@register.filter
+def reworded(form: BaseForm | str) -> BaseForm | str:
+    """One of django-allauth's forms, labelled as this site's are."""
+    for name, field in form.fields.items() if isinstance(form, BaseForm) else ():
+        field.widget.attrs.pop("placeholder", None)
+        field.label = "E-mail address" if name in ("login", "email") else str(field.label or "").capitalize()
+        if name == "password1":
+            field.help_text = PASSWORD_HELP
+    return form
 
 
 @register.simple_tag

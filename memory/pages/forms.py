@@ -78,6 +78,7 @@ class SwitchesForm(forms.Form):
 
     use_memory = forms.BooleanField(required=False)
     include_sensitive = forms.BooleanField(required=False)
+    search_past_chats = forms.BooleanField(required=False)
     outside_models = forms.ChoiceField(choices=OutsideModels.choices)
     room_tokens = forms.IntegerField(min_value=0, max_value=MAX_ROOM)
 

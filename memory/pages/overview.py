@@ -53,6 +53,8 @@ class Group:
 @page("GET", for_guests="memory/guest.html")
 def memory_page(request: HttpRequest, actor: Actor) -> HttpResponse:
     try:
+        if "forget" in request.GET:
+            return render(request, "memory/forget.html", {"to_forget": _to_forget(actor, request.GET["forget"])})
         switches = Switches.of(actor)
         context = _panel(actor, switches, None) | switches_context(actor, switches)
     except STORAGE_FAILURES:
@@ -77,6 +79,12 @@ def note_list(request: HttpRequest, actor: Actor) -> HttpResponse:
         return render(request, "memory/list.html", _listing(actor, Switches.of(actor), projects.by_name(actor), wanted))
     except STORAGE_FAILURES:
         return _unreadable(request, "memory/unreadable.html")
+
+
+def _to_forget(actor: Actor, ids: str) -> list[OpenNote]:
+    """Those of the notes, in the order given, that the person still has."""
+    notes = {str(note.id): note for note in queries.listing(actor, queries.memory_of(actor))}
+    return [notes[id] for id in dict.fromkeys(ids.split(",")) if id in notes]
 
 
 def _unreadable(request: HttpRequest, template: str) -> HttpResponse:

@@ -38,6 +38,7 @@ def switches_context(actor: Actor, switches: Switches) -> dict[str, Any]:
         "memory": switches.memory,
         "installation": switches.installation,
         "is_on": switches.blocked(Use.SAVE) is None,
+        "plan": actor.person.plan,
         "outside_choices": OutsideModels.choices,
         "retention_choices": [days for days in (*erasing.RETENTION_DAYS, None) if days in (*offered, in_force)],
         "retention_is_offered": in_force in offered,
