@@ -5,6 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
@@ -32,6 +33,30 @@ def prepare_data() -> None:
                 key.store()
         migrate()
         installation.set_up()
+
+
+@contextmanager
+def existing_data() -> Iterator[None]:
+    """For a command that works on an installation as it is. No other such command, and no start, runs beside it."""
+    with explained():
+        if not has_data():
+            raise CommandError(
+                f"There is no installation in {settings.HOME}. Check REMEMBRANCER_HOME and DATABASE_URL."
+            )
+        with alone():
+            wrapping.use(keys.checked(settings.MASTER_KEY.again()))
+            check_key()
+            if not is_migrated():
+                raise CommandError(
+                    "The data is from an earlier version. Start `remembrancer serve` once to migrate it."
+                )
+            yield
+
+
+def has_data() -> bool:
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return False  # connecting would make the file
+    return KeyCheck._meta.db_table in connection.introspection.table_names()
 
 
 @contextmanager
@@ -85,7 +110,7 @@ def migrate(alias: str = DEFAULT_DB_ALIAS) -> None:
 
 def check_key() -> None:
     """Stop unless the master key is the one that the data was encrypted with."""
-    if KeyCheck._meta.db_table not in connection.introspection.table_names():
+    if not has_data():
         return
     try:
         KeyCheck.objects.first()

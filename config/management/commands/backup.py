@@ -1,0 +1,28 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand
+from django.utils import timezone
+
+from config import startup
+from config.operations import backups
+
+
+class Command(BaseCommand):
+    help = "Writes the database, as it is at one moment and without any key, to one file. The server can keep running."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, nargs="?", default=Path(), help="a new file, or a folder to put it in")
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        if file.is_dir():
+            file /= f"remembrancer-{timezone.now():%Y%m%d-%H%M%S}.backup"
+        with startup.existing_data():
+            backups.back_up(file)
+        self.stdout.write(f"Wrote {file}.")
+        self.stdout.write(
+            f"It opens only with the master key in {settings.MASTER_KEY.source}. Keep a copy of that apart."
+        )

@@ -1,0 +1,35 @@
+from typing import Any
+
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+
+from accounts.models import AuditEntry
+from config import keys, startup
+from config.operations import rotation
+
+
+class Command(BaseCommand):
+    help = "Replaces the master key. The server can keep running. If this is interrupted, run it again."
+    requires_system_checks = []
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with startup.existing_data():
+            key = settings.MASTER_KEY
+            if key.in_file:
+                rotation.begin()
+            elif len(key.parts) == 1:
+                raise CommandError(
+                    f"The key comes from {key.source}, which this command cannot change. Put a new key before it, as "
+                    f"in {key.source}={keys.generate()},OLD_KEY. Restart every process, then run this again."
+                )
+            rotated = rotation.move_all()
+            AuditEntry.objects.create(action="Changed the master key on the server's command line")
+            self.stdout.write(f"Values moved to the new key: {rotated.moved:,}.")
+            if key.in_file:
+                retired = rotation.finish()
+                self.stdout.write(f"The new key is in {key.path}. Keep a copy of it apart from the data.")
+                self.stdout.write(f"The old one is in {retired}. Earlier backups need it, so move it somewhere safe.")
+            else:
+                self.stdout.write(f"Now take the old key out of {key.source}. Earlier backups still need it.")
+        if rotated.damaged:
+            self.stderr.write(f"Values that no key opens: {rotated.damaged:,}. `remembrancer doctor` names them.")

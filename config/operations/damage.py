@@ -1,0 +1,98 @@
+"""Finds stored values that no longer open, and removes just those. What opens is never shown or kept."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from django.apps import apps
+from django.db import models, transaction
+
+from accounts import wrapping
+from accounts.actor import Actor
+from accounts.errors import Unreadable
+from accounts.models import Keyring, Person
+from accounts.sealing import Cipher, SealedText
+from chats.models import Connection
+from config.operations.rotation import wrapped_fields
+from memory import change, erasing
+from memory.models import Memory, NoteVersion
+
+OF_A_NOTE = {"sealed_text": "note", "sealed_vector": "vector", "sealed_cues": "cues", "note__sealed_app": "app"}
+
+
+@dataclass(frozen=True)
+class Damage:
+    what: str
+    remove: Callable[[], Any] | None = None  # None where only a backup can help
+
+
+def find() -> Iterator[Damage]:
+    yield from _keys()
+    for person in Person.objects.order_by("email").iterator():
+        for finder in (_notes, _texts):
+            try:
+                yield from finder(person)
+            except Unreadable:
+                continue  # the key itself, which is named above
+
+
+def _keys() -> Iterator[Damage]:
+    for model, field in wrapped_fields():
+        rows = model._default_manager
+        for pk, stored in list(rows.values_list("pk", wrapping.as_stored(field))):
+            try:
+                wrapping.unwrap(stored)
+            except Unreadable:
+                yield _damaged_key(model, field, pk)
+
+
+def _damaged_key(model: type[models.Model], field: str, pk: Any) -> Damage:
+    if model is Memory:
+        person = Person.objects.get(pk=pk)
+        return Damage(f"the key to all notes of {person}", partial(erasing.erase, Actor(person), "DELETE", "all"))
+    if model is Keyring:
+        return Damage(f"the key to the chats and projects of {Person.objects.get(pk=pk)}")
+    what = f"the {field.replace('_', ' ')} of {model._meta.verbose_name} {pk}"
+    return Damage(what, partial(Connection.objects.filter(pk=pk).update, api_key="") if model is Connection else None)
+
+
+def _notes(person: Person) -> Iterator[Damage]:
+    cipher = Memory.objects.get(pk=person.pk).cipher
+    damaged = {
+        note_id: created_at
+        for note_id, created_at, *sealed in NoteVersion.objects.filter(note__memory=person.pk)
+        .values_list("note_id", "note__created_at", *OF_A_NOTE)
+        .iterator()
+        if not (sealed[0] and sealed[1] and all(map(partial(_opens, cipher), sealed, OF_A_NOTE.values())))
+    }
+    for note_id, created_at in damaged.items():
+        yield Damage(f"note {note_id} of {person}, saved on {created_at:%Y-%m-%d}", partial(_remove, person, note_id))
+
+
+@transaction.atomic
+def _remove(person: Person, note_id: Any) -> None:
+    memory = change.lock(Actor(person))
+    change.remove_rows(memory, memory.notes.filter(pk=note_id))
+    memory.save(update_fields=change.COUNTERS)
+
+
+def _texts(person: Person) -> Iterator[Damage]:
+    """Titles, names, instructions and messages."""
+    cipher = person.keyring.cipher
+    for model in apps.get_models():
+        for text in (attribute for attribute in vars(model).values() if isinstance(attribute, SealedText)):
+            owner = "chat__person" if hasattr(model, "chat") else "person"  # only the chat's person is indexed
+            rows = model._default_manager.filter(**{owner: person})
+            for pk in [
+                pk for pk, sealed in rows.values_list("pk", text.column) if not _opens(cipher, sealed, text.purpose)
+            ]:
+                mark = {text.column: cipher.seal(b"(damaged)", text.purpose)}
+                yield Damage(f"{text.purpose} {pk} of {person}", partial(rows.filter(pk=pk).update, **mark))
+
+
+def _opens(cipher: Cipher, sealed: bytes, purpose: str) -> bool:
+    try:
+        return not sealed or cipher.open(sealed, purpose) is not None
+    except Unreadable:
+        return False
