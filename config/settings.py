@@ -38,6 +38,7 @@ SESSION_COOKIE_NAME = "remembrancer_session"
 CSRF_COOKIE_NAME = "remembrancer_csrf"
 CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in env.items("REMEMBRANCER_CORS_ORIGINS")]
 CORS_URLS_REGEX = r"^/(api|v1)/"
+CORS_EXPOSE_HEADERS = ["X-Remembrancer-Memory", "X-Remembrancer-Chat", "Retry-After"]
 CORS_ALLOW_HEADERS = ["*", "authorization"]
 
 # Limits
@@ -61,7 +62,7 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # an import can have a tick for each not
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 INDEX_CACHE_BYTES = env.whole("REMEMBRANCER_CACHE_MB", 128, least=1) * MEGABYTE
 WEB_THREADS = env.whole("REMEMBRANCER_WEB_THREADS", 8, least=2)
-JOB_THREADS = env.whole("REMEMBRANCER_JOB_THREADS", 3, least=1)  # for each kind of job, in each worker
+JOB_THREADS = env.whole("REMEMBRANCER_JOB_THREADS", 4, least=1)  # for each kind of job, in each worker
 
 EMBEDDING_MODEL = env.text("REMEMBRANCER_EMBEDDING_MODEL")  # a hub name or a folder; empty for the built-in one
 

@@ -36,7 +36,7 @@ def prepare_data() -> None:
 
 
 @contextmanager
-def existing_data() -> Iterator[None]:
+def existing_data(of_any_version: bool = False) -> Iterator[None]:
     """For a command that works on an installation as it is. No other such command, and no start, runs beside it."""
     with explained():
         if not has_data():
@@ -46,7 +46,7 @@ def existing_data() -> Iterator[None]:
         with alone():
             wrapping.use(keys.checked(settings.MASTER_KEY.again()))
             check_key()
-            if not is_migrated():
+            if not (of_any_version or is_migrated()):
                 raise CommandError(
                     "The data is from an earlier version. Start `remembrancer serve` once to migrate it."
                 )

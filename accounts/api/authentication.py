@@ -3,7 +3,7 @@ import time
 from django.conf import settings
 from django.core.cache import cache
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed
+from rest_framework.exceptions import AuthenticationFailed, Throttled
 from rest_framework.request import Request
 from rest_framework.throttling import BaseThrottle
 from rest_framework.views import APIView
@@ -36,6 +36,12 @@ def within_limit(person_id: object) -> bool:
     except ValueError:  # the count was lost between the two steps, along with Redis
         calls = 1
     return calls <= settings.RATE_LIMIT
+
+
+def count_call(name: str) -> None:
+    """For the doors outside the API. The name is a person's id, or that of an app with guests."""
+    if not within_limit(name):
+        raise Throttled(PersonThrottle().wait())
 
 
 class PersonThrottle(BaseThrottle):

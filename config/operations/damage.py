@@ -15,7 +15,7 @@ from accounts.models import Keyring, Person
 from accounts.sealing import Cipher, SealedText
 from chats.models import Connection
 from config.operations.rotation import wrapped_fields
-from memory import change, erasing
+from memory import change
 from memory.models import Memory, NoteVersion
 
 OF_A_NOTE = {"sealed_text": "note", "sealed_vector": "vector", "sealed_cues": "cues", "note__sealed_app": "app"}
@@ -48,11 +48,9 @@ def _keys() -> Iterator[Damage]:
 
 
 def _damaged_key(model: type[models.Model], field: str, pk: Any) -> Damage:
-    if model is Memory:
-        person = Person.objects.get(pk=pk)
-        return Damage(f"the key to all notes of {person}", partial(erasing.erase, Actor(person), "DELETE", "all"))
-    if model is Keyring:
-        return Damage(f"the key to the chats and projects of {Person.objects.get(pk=pk)}")
+    """A person's key is never removed: it may only be under a master key that is missing here."""
+    if model in (Memory, Keyring):
+        return Damage(f"the key to the {'notes' if model is Memory else 'chats'} of {Person.objects.get(pk=pk)}")
     what = f"the {field.replace('_', ' ')} of {model._meta.verbose_name} {pk}"
     return Damage(what, partial(Connection.objects.filter(pk=pk).update, api_key="") if model is Connection else None)
 

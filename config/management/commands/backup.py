@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import BaseCommand
+from django.db import connection
 from django.utils import timezone
 
 from config import startup
@@ -20,9 +21,11 @@ class Command(BaseCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         if file.is_dir():
             file /= f"remembrancer-{timezone.now():%Y%m%d-%H%M%S}.backup"
-        with startup.existing_data():
+        with startup.existing_data(of_any_version=connection.vendor == "sqlite"):
             backups.back_up(file)
         self.stdout.write(f"Wrote {file}.")
         self.stdout.write(
             f"It opens only with the master key in {settings.MASTER_KEY.source}. Keep a copy of that apart."
         )
+        if len(settings.MASTER_KEY.parts) > 1:
+            self.stderr.write("A change of key is unfinished, so this backup needs both the keys that are there.")

@@ -1,3 +1,4 @@
+# ruff: noqa: N999  (a command is named by its file)
 from typing import Any
 
 from django.conf import settings
