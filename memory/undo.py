@@ -11,7 +11,7 @@ from django.core import serializers
 from accounts.actor import Actor
 from accounts.errors import Refusal, Unreadable
 from memory import records, scope
-from memory.change import Change, changing
+from memory.change import Change, changing, deleting
 from memory.checks import Checked
 from memory.models import Note, NoteVersion
 from memory.policy import Use
@@ -44,6 +44,7 @@ def undo(actor: Actor, token: str) -> list[OpenNote]:
         versions = [row for row in rows if isinstance(row, NoteVersion)]
         present = {version.note_id: version for version in versions if version.until is None}
         notes = [row for row in rows if isinstance(row, Note) and _may_return(change, present[row.pk], after)]
+        _announce_lost(change, list(standing), versions)
         for note in standing.values():
             change.remove(note)
         if len(notes) > len(standing):
@@ -54,6 +55,13 @@ def undo(actor: Actor, token: str) -> list[OpenNote]:
         NoteVersion.objects.bulk_create([v for v in versions if any(v.note_id == note.pk for note in notes)])
         change.memory.dropped = max(0, change.memory.dropped - content["dropped"])
     return [change.result(note.pk) for note in notes]
+
+
+def _announce_lost(change: Change, touched: list[UUID], returning: list[NoteVersion]) -> None:
+    """To undo a save is to delete its wording, which must then not be learned again."""
+    kept = {records.open_text(change.memory, version.sealed_text) for version in returning}
+    if lost := {wording.text for note_id in touched for wording in change.index.history(note_id)} - kept:
+        deleting.send(Note, actor=change.actor, memory=change.memory, texts=sorted(lost))
 
 
 def _may_return(change: Change, version: NoteVersion, touched: dict[UUID, Any]) -> bool:

@@ -5,7 +5,7 @@ and a short answer to the assistant's question means nothing.
 """
 
 from chats.learner.dates import with_real_dates
-from chats.learner.proposals import Proposal, propose
+from chats.learner.proposals import Proposal, propose, propose_for_chat
 from chats.learner.speech import own_words
 
-__all__ = ["Proposal", "own_words", "propose", "with_real_dates"]
+__all__ = ["Proposal", "own_words", "propose", "propose_for_chat", "with_real_dates"]

@@ -1,7 +1,7 @@
 """From one message to the notes that it is evidence for."""
 
 import datetime
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -10,7 +10,7 @@ from chats.learner.dates import with_real_dates
 from chats.learner.judge import durability
 from chats.learner.language import UNSPACED, listed
 from chats.learner.references import joined
-from chats.learner.speech import Turn
+from chats.learner.speech import Turn, context, is_playing
 from memory.text.tidy import tidy
 from memory.text.words import terms
 
@@ -25,6 +25,9 @@ MOST_JUDGED = 40
 class Proposal:
     text: str
     confidence: float
+    # A language model gives these too: when the note matters, and which of the notes that it was shown this overturns.
+    cues: str = ""
+    replaces: int | None = None
 
 
 @dataclass(frozen=True)
@@ -46,6 +49,17 @@ def propose(message: str, said_on: datetime.date, earlier: Sequence[Turn] = ()) 
     best = max((fact.confidence for fact in facts), default=0)
     bar = max(THRESHOLD, min(FURTHER_THRESHOLD, best))
     return [Proposal(_capitalised(fact.note), round(fact.confidence, 2)) for fact in facts if fact.confidence >= bar]
+
+
+def propose_for_chat(messages: Iterable[tuple[str, str, datetime.date]]) -> Iterator[tuple[int, Proposal]]:
+    """The notes in a whole chat, given as (role, text, date), each with the position of its message."""
+    earlier: list[Turn] = []
+    for position, (role, text, said_on) in enumerate(messages):
+        if role == "user":
+            yield from ((position, proposal) for proposal in propose(text, said_on, earlier))
+        if role in ("user", "assistant"):
+            earlier.append((role, text))
+            earlier = context(earlier, is_playing(earlier))
 
 
 def _with(fact: _Fact, facts: list[_Fact]) -> list[_Fact]:

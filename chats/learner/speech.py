@@ -11,7 +11,8 @@ from chats.learner.language import ANY, listed
 
 Turn = tuple[str, str]  # a role, "user" or "assistant", and what was written
 
-TURNS_READ = 40
+TURNS_READ = 6
+_GAME: Turn = ("user", "Let's role-play.")
 _GLANCE = 400  # of an earlier turn: a game is set up at its start, and a question is asked at its end
 _SHORTEST_TEXT = 15
 _MOST_COLONS = 4
@@ -24,12 +25,30 @@ def own_words(message: str, earlier: Sequence[Turn] = ()) -> str:
     return marked_speech(message, earlier).replace(GAP, "").strip()
 
 
+def context(earlier: Sequence[Turn], was_playing: bool) -> list[Turn]:
+    """As much of a chat as the learner reads, given whether a game was under way before those turns."""
+    return [*([_GAME] if was_playing else []), *earlier[-TURNS_READ:]]
+
+
+def is_playing(earlier: Sequence[Turn]) -> bool:
+    for role, text in reversed(earlier):
+        if role == "user":
+            opening = with_quotes_masked(text[:_GLANCE])
+            if listed(ANY, "earnest").search(opening):
+                return False
+            if listed(ANY, "pretend").search(opening) or listed(ANY, "drill").search(opening):
+                return True
+        elif role == "assistant" and _STAGE_DIRECTION.match(text[:_GLANCE]):
+            return True
+    return False
+
+
 def marked_speech(message: str, earlier: Sequence[Turn] = ()) -> str:
     """The person's own words, with a GAP where a block or a quotation stood."""
     text = without_blocks(message)
     if _was_announced(earlier):
         return ""
-    if _is_playing(earlier) or _STAGE_DIRECTION.search(text):
+    if is_playing(earlier) or _STAGE_DIRECTION.search(text):
         return _out_of_character(text)
     kept: list[str] = []
     parts = sentences(text)
@@ -101,19 +120,6 @@ def _brings_text(sentence: str, rest: str) -> bool:
 def _points_back(sentence: str, rest: str) -> bool:
     """Whether this closing sentence makes what came before it a text to work on."""
     return len(rest) < 80 and bool(listed(ANY, "backward").search(sentence)) and not re.search("[:：]", sentence)
-
-
-def _is_playing(earlier: Sequence[Turn]) -> bool:
-    for role, text in reversed(earlier[-TURNS_READ:]):
-        if role == "user":
-            opening = with_quotes_masked(text[:_GLANCE])
-            if listed(ANY, "earnest").search(opening):
-                return False
-            if listed(ANY, "pretend").search(opening) or listed(ANY, "drill").search(opening):
-                return True
-        elif role == "assistant" and _STAGE_DIRECTION.match(text[:_GLANCE]):
-            return True
-    return False
 
 
 def _was_announced(earlier: Sequence[Turn]) -> bool:

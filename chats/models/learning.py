@@ -9,6 +9,7 @@ class Deletion(models.Model):
 
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="+")
     fingerprints = models.JSONField()
+    last_message = models.BigIntegerField()  # the `number` of the latest message that they hold for
     at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -95,6 +95,9 @@ class Lexicon:
             start = end
         return found
 
+    def forget_words(self) -> None:
+        self._matching.cache_clear()
+
     def _add(self, patterns: list[str], role: str) -> None:
         node = self._root
         for pattern in patterns:

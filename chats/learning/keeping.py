@@ -1,0 +1,66 @@
+"""Stores a learner's proposals, through the same write path as every other note."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from uuid import UUID
+
+from accounts.actor import Actor
+from accounts.errors import Refusal
+from chats import queries
+from chats.learner import Proposal
+from chats.learning import deletions, evidence, schedule
+from chats.learning.evidence import Said
+from chats.models import Chat, Message
+from memory import indexes, scope, writing
+from memory.change import Origin
+from memory.models import Source
+from memory.queries import memory_of
+from memory.records import OpenNote
+from memory.text.ranking import Query
+from memory.text.subject import Relation, relate
+
+
+def keep(actor: Actor, chat: Chat, said: Said, proposals: Sequence[Proposal], shown: Sequence[OpenNote] = ()) -> None:
+    """Store what the checks let through, and be done with the message. `shown` are the notes that a model saw."""
+    forgotten = [deletions.content(text) for text in evidence.forgotten_after(chat, said.message)] if proposals else []
+    for proposal in proposals:
+        if not any(deletions.are_alike(deletions.content(proposal.text), words) for words in forgotten):
+            replaces = None if proposal.replaces is None else shown[proposal.replaces].id
+            with suppress(Refusal):  # nobody asked for this note, so nobody is told
+                _add(actor, chat, said.message, proposal, replaces)
+    schedule.mark_learned(chat, said.message, said.make_believe)
+
+
+def _add(actor: Actor, chat: Chat, message: Message, proposal: Proposal, replaces: UUID | None) -> None:
+    def still_wanted() -> Chat:
+        """Runs under the lock, so that a deletion, an erasure or a switch that came meanwhile wins."""
+        waits = schedule.waiting(chat).filter(pk=message.pk, off_record=False).exists()
+        if not waits or deletions.forbid(memory_of(actor), message, proposal.text):
+            raise Refusal("withdrawn", "This may no longer be learned.")
+        return queries.get(actor, chat.pk)
+
+    if not _is_out_of_date(actor, chat, message, proposal.text, replaces):
+        writing.add(
+            actor,
+            proposal.text,
+            project=chat.project_id,
+            origin=Origin(Source.CHAT, chat.app, chat.pk, message.id, proposal.confidence),
+            chat=still_wanted,
+            cues=proposal.cues,
+            replaces=replaces,
+        )
+
+
+def _is_out_of_date(actor: Actor, chat: Chat, message: Message, text: str, replaces: UUID | None) -> bool:
+    """Chats are not learned from in the order that they were written. What was said earlier overturns nothing."""
+    memory = memory_of(actor)
+    index, view = indexes.of(memory), scope.only(memory, chat.project_id)
+    overturned = [
+        wording.note
+        for wording, cosine in index.nearest(view, Query(text), writing.NEIGHBOURS)
+        if relate(wording.text, text, cosine) is Relation.OVERTURNS
+    ]
+    if replaces and (named := index.note(view, replaces)):
+        overturned.append(named)
+    later = Message.objects.filter(person=actor.person, created_at__gt=message.created_at)
+    return any(note.learned and later.filter(chat=note.chat, id=note.message).exists() for note in overturned if note.message)
