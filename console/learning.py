@@ -56,7 +56,7 @@ def learning(request: HttpRequest, actor: Actor) -> HttpResponse:
     context = {
         "form": form,
         "title": "Learning",
-        "waiting": Message.objects.filter(learning__isnull=False, learning=Message.Learning.WAITING).count(),
+        "waiting": Message.objects.filter(learning=Message.Learning.WAITING).count(),
         "failing": Chat.objects.filter(learn_at__isnull=False, learn_tries__gt=0).count(),
     }
     return render(request, "console/learning.html", context)

@@ -50,7 +50,8 @@ def forgotten_after(chat: Chat, message: Message) -> list[str]:
     """What later messages asked to have forgotten, when there was no note yet for the person to pick."""
     later = schedule.waiting(chat).filter(number__gt=message.number).order_by("number")
     short = later.alias(size=Length("sealed_content")).filter(size__lte=LONGEST_FORGET)[:MOST_FORGETS]
-    return [described for each in short if (described := commands.to_forget(_content(chat, each)))]
+    descriptions = filter(None, (commands.to_forget(_content(chat, each)) for each in short))
+    return [description.partition(",")[0] for description in descriptions]
 
 
 def _content(chat: Chat, message: Message) -> str:

@@ -16,8 +16,8 @@ from memory.change import Origin
 from memory.models import Source
 from memory.queries import memory_of
 from memory.records import OpenNote
-from memory.text.ranking import Query
-from memory.text.subject import Relation, relate
+from memory.subjects import find_twin
+from memory.checks import Checked
 
 
 def keep(actor: Actor, chat: Chat, said: Said, proposals: Sequence[Proposal], shown: Sequence[OpenNote] = ()) -> None:
@@ -54,13 +54,9 @@ def _add(actor: Actor, chat: Chat, message: Message, proposal: Proposal, replace
 def _is_out_of_date(actor: Actor, chat: Chat, message: Message, text: str, replaces: UUID | None) -> bool:
     """Chats are not learned from in the order that they were written. What was said earlier overturns nothing."""
     memory = memory_of(actor)
-    index, view = indexes.of(memory), scope.only(memory, chat.project_id)
-    overturned = [
-        wording.note
-        for wording, cosine in index.nearest(view, Query(text), writing.NEIGHBOURS)
-        if relate(wording.text, text, cosine) is Relation.OVERTURNS
-    ]
-    if replaces and (named := index.note(view, replaces)):
-        overturned.append(named)
+    index = indexes.of(memory)
+    twin, _ = find_twin(index, memory, Checked(text), chat.project_id)
+    named = index.note(scope.only(memory, chat.project_id), replaces) if replaces else None
     later = Message.objects.filter(person=actor.person, created_at__gt=message.created_at)
-    return any(note.learned and later.filter(chat=note.chat, id=note.message).exists() for note in overturned if note.message)
+    sources = [(note.chat, note.message) for note in (twin, named) if note and note.learned]
+    return any(where and which and later.filter(chat=where, id=which).exists() for where, which in sources)
