@@ -27,10 +27,10 @@ def scores() -> dict[str, float]:
     """On the test half: the share of notes that hold an expected fact, and the share of facts that got a note."""
     good, found = [], []
     for row in fitting.read("learner", "test"):
-        facts, earlier, message = _case(row)
+        facts, earlier, message = case(row)
         notes = [proposal.text for proposal in propose(message, SAID_ON, earlier)]
-        good += [any(_holds(note, fact) for fact in facts) for note in notes]
-        found += [any(_holds(note, fact) for note in notes) for fact in facts]
+        good += [any(holds(note, fact) for fact in facts) for note in notes]
+        found += [any(holds(note, fact) for note in notes) for fact in facts]
     return {"precision": mean(good), "recall": mean(found)}
 
 
@@ -52,19 +52,19 @@ def _labelled(rows: Iterable[list[str]]) -> Iterator[tuple[Candidate, str]]:
             label, clause = row
             yield next(candidates(clause), Candidate(clause, language_of(clause), "statement")), label
             continue
-        facts, earlier, message = _case(row)
+        facts, earlier, message = case(row)
         for candidate in candidates(message, earlier):
-            is_durable = any(_holds(candidate.text, fact) for fact in facts)
+            is_durable = any(holds(candidate.text, fact) for fact in facts)
             yield candidate, judge.DURABLE if is_durable else judge.NOT_DURABLE
 
 
-def _case(row: list[str]) -> tuple[list[list[str]], list[Turn], str]:
+def case(row: list[str]) -> tuple[list[list[str]], list[Turn], str]:
     facts = [fact.split() for fact in row[0].split(";") if fact != "-"]
     *before, message = (text.replace("\\n", "\n") for text in row[1:])
     return facts, [("assistant" if (len(before) - at) % 2 else "user", text) for at, text in enumerate(before)], message
 
 
-def _holds(note: str, fact: list[str]) -> bool:
+def holds(note: str, fact: list[str]) -> bool:
     return all(word in note.lower() for word in fact)
 
 

@@ -13,11 +13,11 @@ from chats.learning.evidence import Said
 from chats.models import Chat, Message
 from memory import indexes, scope, writing
 from memory.change import Origin
+from memory.checks import Checked
 from memory.models import Source
 from memory.queries import memory_of
 from memory.records import OpenNote
 from memory.subjects import find_twin
-from memory.checks import Checked
 
 
 def keep(actor: Actor, chat: Chat, said: Said, proposals: Sequence[Proposal], shown: Sequence[OpenNote] = ()) -> None:

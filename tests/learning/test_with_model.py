@@ -11,7 +11,7 @@ from chats.learning import model_calls, rounds, schedule
 from chats.models import Chat, Connection
 from tests.cast import LOCAL
 
-SAID = "Home is Turin these days, and I speak Dutch. Where can I swim?"
+SAID = "Home is Turin these days. Where can I swim? I speak Dutch."
 BY_THE_BUILT_IN_LEARNER = "I speak Dutch"
 
 

@@ -10,7 +10,10 @@ from chats.learner.prompting import Statement, prompt
 from chats.learner.verifying import BadAnswer, verified
 
 DAY = datetime.date(2024, 3, 10)
-SAID = [Statement("ok thanks", DAY), Statement("I’m a baker; I moved to Turin yesterday. 我住在成都。", DAY, "I am Pip")]
+SAID = [
+    Statement("ok thanks", DAY),
+    Statement("I’m a baker; I moved to Turin yesterday. 我住在成都。", DAY, "I am Pip"),
+]
 NOTE = {"message": 1, "quote": "I'm a baker", "text": "I am a baker", "confidence": 0.9, "replaces": None, "cues": []}
 
 
@@ -65,7 +68,9 @@ def test_json_is_found_in_chatter(around):
     assert verified(around % json.dumps({"notes": [NOTE]}), SAID, 0)[1]
 
 
-@pytest.mark.parametrize("answer", ["", "none", "{}", '{"notes": 1}', '{"notes": [', '{"notes":' + "[" * 50_000], ids=len)
+@pytest.mark.parametrize(
+    "answer", ["", "none", "{}", '{"notes": 1}', '{"notes": [', '{"notes":' + "[" * 50_000], ids=len
+)
 def test_anything_else_is_a_bad_answer(answer):
     with pytest.raises(BadAnswer):
         verified(answer, SAID, 0)
