@@ -78,7 +78,9 @@ def _open(change: Change, token: str) -> dict[str, Any]:
     try:
         content = orjson.loads(change.memory.cipher.open(base64.urlsafe_b64decode(token), _purpose(change)))
     except (Unreadable, ValueError):
-        raise Refusal("undo_void", "This cannot be undone: the token is not yours, or memory was erased.") from None
+        raise Refusal(
+            "undo_void", "This cannot be undone: the token is not yours, or memory was rebuilt or erased."
+        ) from None
     if content["tie"] != str(change.actor.project_id):
         change.actor.require_whole_account()
     if content["until"] < time.time():

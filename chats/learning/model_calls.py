@@ -4,9 +4,8 @@ import time
 from typing import Any
 
 import httpx2
-import orjson
 
-from chats.connections import clients
+from chats.connections import clients, completions
 from chats.connections.catalogue import Served
 from chats.learner.prompting import SCHEMA
 
@@ -53,14 +52,6 @@ def _post(served: Served, body: dict[str, Any], deadline: float) -> str:
                     raise ModelFailed("an answer with no end")
     except (httpx2.HTTPError, httpx2.InvalidURL) as error:
         raise ModelFailed(type(error).__name__) from None
-    return _text_in(content)
-
-
-def _text_in(content: bytes) -> str:
-    try:
-        text = orjson.loads(content)["choices"][0]["message"]["content"]
-    except (ValueError, LookupError, TypeError):
-        text = None
-    if not isinstance(text, str):
-        raise ModelFailed("no completion")
-    return text
+    answer = completions.Answer()
+    answer.take(completions.parsed(content))
+    return answer.text
