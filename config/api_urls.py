@@ -1,15 +1,18 @@
 from django.urls import path
 
 from accounts.api import views as accounts
-from chats.api import chats, notes_for_models
+from chats.api import answers, chats, models, notes_for_models
 from config.features import FEATURES
 from console import api as console
+from console.connections import api as connections
 from memory.api import notes, whole
 from projects import api as projects
 
 urlpatterns = [
     path("chats/<uuid:id>/turns/", notes_for_models.Turns.as_view()),
     path("chats/<uuid:id>/messages/", chats.Messages.as_view()),
+    path("chats/<uuid:id>/answers/", answers.Answers.as_view()),
+    path("models/", models.Models.as_view()),
     path("recall/", notes_for_models.Recall.as_view()),
     path("chats/", chats.Chats.as_view()),
     path("chats/<uuid:id>/", chats.OneChat.as_view()),
@@ -30,6 +33,9 @@ urlpatterns = [
     path("projects/", projects.Projects.as_view()),
     path("projects/<uuid:id>/", projects.OneProject.as_view()),
     path("org/", console.Organisation.as_view()),
+    path("org/connections/", connections.Connections.as_view()),
+    path("org/connections/<uuid:id>/", connections.OneConnection.as_view()),
+    path("org/connections/<uuid:id>/test/", connections.Test.as_view()),
     path("status/", accounts.Status.as_view()),
     *(call for feature in FEATURES for call in feature.calls),
 ]

@@ -39,7 +39,7 @@ class Transcript:
                 self.words = wording.own_words(message)[:MAX_MESSAGE]
                 self._digests += [_digest(answer), _digest(self.words)]
                 answer = ""
-        self.is_opening = len(self._digests) == 2
+        self.is_opening = len(self._digests) == 2 and messages[-1].get("role") != "tool"
         self.now, self.last_answer, self.last_message = (
             self._fingerprint(self._digests[:end]) for end in (None, -1, -2)
         )

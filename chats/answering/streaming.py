@@ -1,0 +1,135 @@
+"""Streams a model's answer as server-sent events. docs/frontends.md lists them."""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncGenerator
+from contextlib import aclosing, suppress
+from typing import Any
+from uuid import UUID
+
+import httpx2
+import orjson
+from cachetools import TTLCache
+
+from accounts.api.formats import write_json
+from accounts.errors import STORAGE_FAILURES, NotFound
+from accounts.serving import on_thread
+from chats import actions, prompts
+from chats.answering import markdown, tools
+from chats.answering.preparing import Question
+from chats.connections import checking, clients, completions
+from chats.connections.catalogue import Served
+from chats.connections.clients import ServerFault
+from chats.connections.completions import Answer
+from chats.models import Message
+
+Event = dict[str, Any]
+
+TOOL_ROUNDS = 4
+CALLS_A_ROUND = 4
+RENDER_SECONDS = 0.1
+REFUSES_TOOLS = (400, 404, 422, 500, 501)  # as each server answers when the model cannot call tools
+
+log = logging.getLogger(__name__)
+_without_tools: TTLCache[str, bool] = TTLCache(1000, 3600)
+
+
+async def events(question: Question) -> AsyncGenerator[bytes, None]:
+    yield _sent({"type": "turn", "turn": question.turn})
+    if question.served is None:
+        yield _sent({"type": "done", "id": None, "content": "", "html": ""})
+        return
+    text, rendered_at = "", 0.0
+    try:
+        async with aclosing(_converse(question, question.served)) as conversation:
+            async for event in conversation:
+                text += event.get("text", "")
+                # Rendering starts from the top each time, so it is done less often as the answer grows.
+                if "text" in event and time.monotonic() - rendered_at > RENDER_SECONDS * (1 + len(text) / 4000):
+                    event["html"], rendered_at = await asyncio.to_thread(markdown.render, text), time.monotonic()
+                yield _sent(event)
+    except ServerFault as fault:
+        yield _sent({"type": "error", **fault.as_dict()})
+    finally:  # also when the person has pressed Stop
+        message_id = await on_thread(_record, question, text) if text else None
+    html = await asyncio.to_thread(markdown.render, text)
+    yield _sent({"type": "done", "id": message_id, "content": text, "html": html})
+
+
+async def _converse(question: Question, served: Served) -> AsyncGenerator[Event, None]:
+    messages = list(question.prompt)
+    for left in reversed(range(TOOL_ROUNDS + 1)):
+        answer, shown = Answer(), 0
+        response = await _ask(served, messages, list(question.offered.values()) if left else [])
+        async with aclosing(_read(answer, response, served)) as progress:
+            async for _ in progress:
+                if len(answer.text) > shown:
+                    yield {"type": "text", "text": answer.text[shown:]}
+                    shown = len(answer.text)
+        if answer.error:
+            raise ServerFault("model_server_failed", f"The model server reported: {answer.error}")
+        calls = list(answer.tool_calls.values())[:CALLS_A_ROUND]
+        if not calls:
+            if not answer.text:
+                raise ServerFault("empty_answer", "The model gave no answer.")
+            return
+        if answer.text:
+            yield {"type": "text", "text": "\n\n"}
+        messages.append({"role": "assistant", "content": answer.text, "tool_calls": [_called(call) for call in calls]})
+        for call in calls:
+            result = "There is no such tool."
+            if tool := question.offered.get(call["name"]):
+                yield {"type": "activity", "tool": tool.name, "label": tool.activity}
+                result = await on_thread(
+                    tools.call, question.actor, question.chat, served.model, tool, call["arguments"]
+                )
+            messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
+    raise ServerFault("empty_answer", "The model kept calling tools, and gave no answer.")
+
+
+async def _ask(served: Served, messages: prompts.Messages, offered: list[tools.Tool]) -> httpx2.Response:
+    """No list of models says which can call tools, so they are offered until a model refuses them."""
+    body: dict[str, Any] = {"model": served.offer.name, "messages": messages, "stream": True}
+    if offered and served.name not in _without_tools:
+        body["tools"] = [tool.declaration for tool in offered]
+    response = await clients.complete(served.connection, orjson.dumps(body))
+    if response.is_success:
+        checking.check_soon(served.connection)
+        return response
+    said = completions.complaint(completions.parsed(await completions.whole(response, served.connection)))
+    if "tools" in body and response.status_code in REFUSES_TOOLS and "tool" in said.lower():
+        _without_tools[served.name] = True
+        return await _ask(served, messages, [])
+    if response.status_code == 429:
+        raise ServerFault("model_server_busy", f"The model server is limiting requests. Try again soon. {said}".strip())
+    raise ServerFault(
+        "model_server_failed", f"The model server answered with status {response.status_code}. {said}".strip()
+    )
+
+
+async def _read(answer: Answer, response: httpx2.Response, served: Served) -> AsyncGenerator[None, None]:
+    if completions.is_stream(response):
+        async with aclosing(answer.follow(response)) as lines:
+            async for _ in lines:
+                yield
+    else:
+        answer.take(completions.parsed(await completions.whole(response, served.connection)))
+    yield
+
+
+def _called(call: dict[str, str]) -> dict[str, Any]:
+    return {"id": call["id"], "type": "function", "function": {"name": call["name"], "arguments": call["arguments"]}}
+
+
+def _record(question: Question, text: str) -> UUID | None:
+    try:
+        with suppress(NotFound):
+            return actions.record(question.actor, question.chat.pk, Message.Role.ASSISTANT, text).id
+    except STORAGE_FAILURES:
+        log.exception("An answer could not be recorded.")
+    return None
+
+
+def _sent(event: Event) -> bytes:
+    return b"data: %b\n\n" % write_json(event)

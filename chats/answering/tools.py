@@ -1,0 +1,69 @@
+"""What a model may look up while it answers. Each call passes the switches afresh."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from accounts.actor import Actor
+from accounts.errors import STORAGE_FAILURES, Refusal
+from chats import queries
+from chats.connections.completions import parsed
+from chats.history import tool as history
+from chats.models import Chat
+from memory.files import reading
+from memory.policy import EXPLANATIONS, Model, Reason
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Tool:
+    name: str
+    description: str
+    argument: str
+    activity: str  # what the transcript shows meanwhile
+    run: Callable[[Actor, str, Model, Chat], str]
+
+    @property
+    def declaration(self) -> dict[str, Any]:
+        parameters = {"type": "object", "properties": {self.argument: {"type": "string"}}, "required": [self.argument]}
+        return {
+            "type": "function",
+            "function": {"name": self.name, "description": self.description, "parameters": parameters},
+        }
+
+
+READ_FILE = Tool(
+    "read_memory_file",
+    reading.DESCRIPTION,
+    "path",
+    "Browsing memories",
+    lambda actor, path, model, chat: reading.read_for_model(actor, path, model, chat.project, chat),
+)
+SEARCH = Tool(
+    "search_past_chats",
+    history.DESCRIPTION,
+    "query",
+    "Searching past chats",
+    lambda actor, query, model, chat: history.search_for_model(
+        actor, query, model, chat.project, chat, without=chat.pk
+    ),
+)
+
+
+def offered(actor: Actor) -> dict[str, Tool]:
+    return {tool.name: tool for tool in ([READ_FILE, SEARCH] if history.is_offered(actor) else [READ_FILE])}
+
+
+def call(actor: Actor, chat: Chat, model: Model, tool: Tool, arguments: str) -> str:
+    argument = parsed(arguments.encode()).get(tool.argument)
+    if not isinstance(argument, str):
+        return f"This tool takes one string, named {tool.argument}."
+    try:
+        return tool.run(actor, argument, model, queries.get(actor, chat.pk))
+    except Refusal as refusal:
+        return refusal.detail
+    except STORAGE_FAILURES:
+        log.exception("A tool went without memory.")
+        return EXPLANATIONS[Reason.UNAVAILABLE]

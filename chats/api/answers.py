@@ -1,0 +1,36 @@
+from uuid import UUID
+
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+
+from accounts.api.door import CHAT, Door, open_to
+from accounts.api.fields import Text
+from accounts.serving import UNBUFFERED, Deferred
+from chats.answering import preparing, streaming
+from chats.models import MAX_MESSAGE
+
+
+class QuestionSerializer(serializers.Serializer):
+    message = Text(
+        max_length=MAX_MESSAGE,
+        required=False,
+        trim_whitespace=False,
+        help_text="Leave it out to answer the last one again.",
+    )
+    model = Text(required=False, allow_null=True, help_text="A name from `models/`. With none, only the turn is taken.")
+
+
+class Answers(Door):
+    @open_to(CHAT)
+    @extend_schema(request=QuestionSerializer, responses={(200, "text/event-stream"): OpenApiTypes.STR})
+    def post(self, request: Request, id: UUID) -> HttpResponse:
+        """Take a turn, and stream a connected model's answer: `turn`, `activity`, `text`, `error` and `done`."""
+        question = preparing.prepare(self.actor, id, **self.read(QuestionSerializer))
+
+        async def stream() -> HttpResponseBase:
+            return StreamingHttpResponse(streaming.events(question), "text/event-stream", headers=UNBUFFERED)
+
+        return Deferred(stream)
