@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import URLPattern, path
 
-pages: list[URLPattern] = []
+from chats.agents.pages import connect
+
+pages = [path("settings/connect/", connect, name="connect")]
 calls: list[URLPattern] = []
