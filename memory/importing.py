@@ -2,6 +2,9 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
 from uuid import UUID
 
 from accounts.actor import Actor
@@ -13,18 +16,86 @@ from memory.index import NoteIndex
 from memory.models import Memory, Source
 from memory.policy import Switches, Use
 from memory.scope import Place
+from memory.text import assistants
 from memory.text.layouts import Entry, Section
 from memory.text.tidy import tidy
 from projects import actions as project_actions
 from projects import queries as projects
 
+MAX_PREVIEWED = 10_000  # the highest limit that an owner can set
+
 Places = dict[Section | None, Place]
+
+
+class Fate(StrEnum):
+    ADDED = "added"
+    SKIPPED = "skipped"
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Line:
+    """What an import would do with one entry."""
+
+    line: int
+    text: str
+    fate: Fate
+    code: str | None  # of the refusal
+    detail: str
+    split: bool
+    ticked: bool
+    project: str | None  # its name
+    created_at: datetime | None
+
+
+@dataclass(frozen=True)
+class Preview:
+    lines: list[Line]
+    free: int  # how many notes the limit leaves room for
 
 
 @dataclass(frozen=True)
 class Imported:
     added: int
     skipped: int
+
+
+def preview(actor: Actor, entries: list[Entry], project: UUID | None = None) -> Preview:
+    """Stores nothing."""
+    switches = Switches.of(actor)
+    switches.require(Use.IMPORT)
+    places = _known_places(actor, entries, project)
+    _require_some(entries)
+    if len(entries) > MAX_PREVIEWED:
+        raise Refusal("too_many_lines", f"This holds {len(entries):,} notes, and {MAX_PREVIEWED:,} is the most.")
+    index = indexes.of(switches.memory)
+    fresh = {entry.line for entry in _sort(entries, places, index, switches.memory)[0]}
+
+    def judge(entry: Entry) -> Line:
+        fate, code, detail = Fate.ADDED, None, entry.doubtful
+        if entry.line not in fresh:
+            fate, detail = Fate.SKIPPED, "Already kept, or listed above."
+        elif refusal := Checked(entry.text).refusal(switches.memory):
+            fate, code, detail = Fate.REFUSED, refusal.code, refusal.detail
+        ticked, name = fate is Fate.ADDED and not entry.doubtful, entry.section.name if entry.section else None
+        return Line(
+            entry.line, tidy(entry.text), fate, code, detail, entry.split, ticked, name, entry.fields.get("created_at")
+        )
+
+    free = switches.note_limit(actor) - index.count(scope.everything(switches.memory))
+    return Preview([judge(entry) for entry in entries], max(free, 0))
+
+
+def chosen(entries: list[Entry], lines: Collection[int] | None) -> list[Entry]:
+    """The entries on these lines. With no choice made, all that are plainly the person's memories."""
+    if lines is not None:
+        if not (ticked := [entry for entry in entries if entry.line in lines]):
+            raise Refusal("empty", "No line is chosen.")
+        return ticked
+    entries = [entry for entry in entries if entry.doubtful != assistants.ASKS_TO_FORGET]
+    if any(entry.doubtful not in ("", assistants.MAYBE_DELETED) for entry in entries):
+        raise Refusal("several_users", "This file holds several users' memories. Preview it, and choose the lines.")
+    return entries
 
 
 def import_notes(
@@ -39,8 +110,7 @@ def import_notes(
     use = Use.IMPORT if source is Source.IMPORT else Use.SAVE
     switches.require(use)
     places = _known_places(actor, entries, project)
-    if not entries:
-        raise Refusal("empty", "There is no text to make notes of.")
+    _require_some(entries)
 
     # The checks take a while, so they run before the lock is taken. Under it, their results are judged afresh.
     fresh, _ = _sort(entries, places, indexes.of(switches.memory), switches.memory)
@@ -57,9 +127,14 @@ def import_notes(
             assert section is not None
             places[section] = project_actions.create(actor, section.name, memory_scope=section.memory_scope).pk
         origin = Origin(source)
-        change.insert([(change.draft(text, places[e.section], origin, **e.fields), text) for e, text in pairs])
+        change.insert([(change.draft(text, places[e.section], origin, **_fields(e)), text) for e, text in pairs])
         change.renew(repeated)
     return Imported(added=len(fresh), skipped=len(entries) - len(fresh))
+
+
+def _fields(entry: Entry) -> dict[str, Any]:
+    """A note with one date has not changed since."""
+    return ({"updated_at": entry.fields["created_at"]} if "created_at" in entry.fields else {}) | entry.fields
 
 
 def _known_places(actor: Actor, entries: list[Entry], project_id: UUID | None) -> Places:
@@ -92,6 +167,11 @@ def _sort(entries: list[Entry], places: Places, index: NoteIndex, memory: Memory
         else:
             fresh.setdefault((place, text), entry)
     return list(fresh.values()), repeated
+
+
+def _require_some(entries: list[Entry]) -> None:
+    if not entries:
+        raise Refusal("empty", "There is no text to make notes of.")
 
 
 def _require_passing(entries: list[Entry], refusals: dict[str, Refusal | None]) -> None:

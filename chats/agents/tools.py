@@ -52,7 +52,9 @@ class Remember(Tool):
             return "This is already kept."
         if saved.replaced:
             return f"Saved, in place of: {framing.escape(saved.replaced)}"
-        return "Saved. It disagrees with another note, so the user is shown both." if saved.note.contradicts else "Saved."
+        return (
+            "Saved. It disagrees with another note, so the user is shown both." if saved.note.contradicts else "Saved."
+        )
 
 
 class Recall(Tool):

@@ -1,5 +1,7 @@
 """The calls about a person's memory as a whole: settings, import, export and erasure."""
 
+from typing import Any
+
 from django.http import HttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema, inline_serializer
@@ -15,6 +17,7 @@ from accounts.downloads import download
 from accounts.errors import Refusal
 from memory import erasing, exporting, files, importing, preferences
 from memory.models import MAX_ROOM, OutsideModels
+from memory.text.layouts import Entry
 from projects.api import ConfirmSerializer
 
 
@@ -44,6 +47,34 @@ class ImportSerializer(PlaceSerializer):
     file = serializers.FileField(required=False, help_text="Plain text, Markdown or an export, in a multipart body.")
 
 
+class ChosenImportSerializer(ImportSerializer):
+    lines = serializers.ListField(
+        child=serializers.IntegerField(), required=False, help_text="Only these, as the preview numbers them."
+    )
+
+
+class PreviewLineSerializer(serializers.Serializer):
+    line = serializers.IntegerField()
+    text = serializers.CharField()
+    fate = serializers.ChoiceField(list(importing.Fate))
+    code = serializers.CharField(allow_null=True, help_text="Why it would be refused.")
+    detail = serializers.CharField()
+    split = serializers.BooleanField(help_text="One of several notes that a long entry was cut into.")
+    ticked = serializers.BooleanField(help_text="Whether it is likely to be wanted.")
+    project = serializers.CharField(allow_null=True, help_text="The name that the file gives.")
+    created_at = serializers.DateTimeField(allow_null=True)
+
+
+class ImportPreviewSerializer(serializers.Serializer):
+    lines = PreviewLineSerializer(many=True)
+    free = serializers.IntegerField(help_text="How many notes the limit leaves room for.")
+
+
+class ImportedSerializer(serializers.Serializer):
+    added = serializers.IntegerField()
+    skipped = serializers.IntegerField()
+
+
 class EraseSerializer(PlaceSerializer, ConfirmSerializer):
     scope = Choice(list(erasing.Extent))
 
@@ -65,20 +96,22 @@ class Settings(Door):
 class Import(Door):
     parser_classes = [JSONParser, MultiPartParser]
 
-    @extend_schema(
-        request=ImportSerializer,
-        responses=inline_serializer(
-            "Imported", {"added": serializers.IntegerField(), "skipped": serializers.IntegerField()}
-        ),
-    )
+    @extend_schema(request=ChosenImportSerializer, responses=ImportedSerializer)
     def post(self, request: Request) -> Response:
         """Add notes from pasted lines or a file. If any line fails, nothing is stored and `lines` names each."""
-        body = self.read(ImportSerializer)
-        if ("text" in body) == ("file" in body):
-            raise Refusal("invalid", "Give either `text` or `file`.")
-        upload = body.get("file")
-        entries = files.read_file(upload.name, upload.read()) if upload else files.read_pasted(body["text"])
+        body = self.read(ChosenImportSerializer)
+        entries = importing.chosen(_entries(body), set(body["lines"]) if "lines" in body else None)
         return Response(importing.import_notes(self.actor, entries, body.get("project")))
+
+
+class PreviewImport(Door):
+    parser_classes = [JSONParser, MultiPartParser]
+
+    @extend_schema(request=ImportSerializer, responses=ImportPreviewSerializer)
+    def post(self, request: Request) -> Response:
+        """What `import/` would add, skip or refuse. Nothing is stored."""
+        body = self.read(ImportSerializer)
+        return Response(importing.preview(self.actor, _entries(body), body.get("project")))
 
 
 class ExportText(Door):
@@ -113,3 +146,10 @@ class Erase(Door):
     def post(self, request: Request) -> Response:
         """Erase the account's notes, one project's, or all memory. This cannot be undone."""
         return Response({"erased": erasing.erase(self.actor, **self.read(EraseSerializer))})
+
+
+def _entries(body: dict[str, Any]) -> list[Entry]:
+    if ("text" in body) == ("file" in body):
+        raise Refusal("invalid", "Give either `text` or `file`.")
+    upload = body.get("file")
+    return files.read_file(upload.name, upload.read()) if upload else files.read_pasted(body["text"])

@@ -2,6 +2,7 @@
 
 import io
 import math
+import re
 from collections.abc import Iterable
 from typing import IO
 
@@ -17,16 +18,26 @@ MAX_FILE_LINES = 50_000
 # What Notepad and Word write: Unicode, or the Windows code page of the languages that the checks know.
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gbk"]
 
+_HIGH_BYTES = bytes(range(128, 256))
+_NOT_WESTERN = re.compile(rb"[\xa1-\xff][\x80-\xff]{2}|[\x00\x81\x8d\x8f\x90\x9d]|[\x82\x83][\x80-\xff]|\x83.\x83")
+
 
 def decode(content: bytes) -> str:
     require_text_size(len(content))
-    readings = from_bytes(content, cp_isolation=ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
+    likely = ["utf_8", "cp1252"] if _is_western(content) else ENCODINGS
+    readings = from_bytes(content, cp_isolation=likely, threshold=math.inf, preemptive_behaviour=False)
     # Valid UTF-8 is no accident, but by looks alone a few Chinese words among markup rank higher as Japanese.
     decoded = next((reading for reading in readings if "utf_8" in reading.could_be_from_charset), readings.best())
     text = str(decoded)
     if decoded is None or "\x00" in text or content.startswith((b"{\\rtf", b"%PDF")):
         raise not_text()
     return text
+
+
+def _is_western(content: bytes) -> bool:
+    """An accent here and there among Latin letters. In a short file the library can take it for another alphabet."""
+    high = len(content) - len(content.translate(None, _HIGH_BYTES))
+    return 4 * high <= len(content) and not _NOT_WESTERN.search(content)
 
 
 def not_text() -> Refusal:

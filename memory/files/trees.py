@@ -26,6 +26,12 @@ def read_tree_upload(name: str, content: bytes) -> dict[str, str]:
     return {path: "\n".join(lines.split(text)) for path, text in files.items()}
 
 
+def read_edited(path: str, text: str) -> dict[str, str]:
+    """One file that was edited in place."""
+    require_few_lines([text])
+    return {path: "\n".join(lines.split(text))}
+
+
 def without_top_folders(files: dict[str, str]) -> dict[str, str]:
     """Zipping an unpacked folder puts every path inside that folder."""
     shared = posixpath.commonprefix([path.split("/")[:-1] for path in files])

@@ -1,7 +1,9 @@
 """The import form, and the form for a person's first notes, which is an import too."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
+from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -10,6 +12,7 @@ from django.template.defaultfilters import pluralize
 from django_htmx.http import HttpResponseClientRefresh
 
 from accounts.actor import Actor
+from accounts.api.formats import write_json
 from accounts.errors import NotFound, Refusal
 from accounts.pages.base import cleaned, page
 from memory import files, importing
@@ -21,15 +24,20 @@ from memory.text.tidy import tidy
 
 @page("POST")
 def import_notes(request: HttpRequest, actor: Actor) -> HttpResponse:
+    """Plain pasted lines are stored at once. Anything else is previewed, and then sent again with its ticks."""
     values = cleaned(ImportForm(request.POST, request.FILES))
-
-    def read() -> list[Entry]:
-        upload = values["file"]
+    upload, project = values["file"], values["project"]
+    try:
         if upload and values["text"].strip():
             raise Refusal("invalid", "Paste notes or choose a file, but not both at once.")
-        return files.read_file(upload.name, upload.read()) if upload else files.read_pasted(values["text"])
-
-    return _store(request, actor, read, "Imported", project=values["project"])
+        entries = files.read_file(upload.name, upload.read()) if upload else files.read_pasted(values["text"])
+        if upload or any(entry.split or entry.doubtful or entry.fields for entry in entries):
+            return review(request, actor, entries, project)
+    except NotFound:
+        raise
+    except Refusal as refusal:
+        return render(request, "memory/import_refused.html", {"refusal": refusal})
+    return _store(request, actor, lambda: entries, "Imported", project=project)
 
 
 @page("POST")
@@ -42,6 +50,44 @@ def first_notes(request: HttpRequest, actor: Actor) -> HttpResponse:
         return about + [Entry(last + entry.line, entry.text, fields={"kind": Kind.INSTRUCTION}) for entry in answers]
 
     return _store(request, actor, read, "Saved", source=Source.PAGE)
+
+
+def review(
+    request: HttpRequest,
+    actor: Actor,
+    entries: list[Entry],
+    project: UUID | None = None,
+    then: Callable[[], None] | None = None,
+) -> HttpResponse:
+    """Show the entries with ticks or, if they are the ones that were shown, import the ticked.
+
+    Entries that the server holds come with `then`, which clears them away.
+    """
+    listed = write_json([(entry.line, entry.text) for entry in entries])
+    context: dict[str, Any] = {"shown": actor.person.keyring.cipher.fingerprint(listed, "preview")}
+    ticks = None
+    if request.POST.get("shown") == context["shown"]:
+        anyway = set(request.POST.getlist("anyway"))
+        ticked = anyway.union(request.POST.getlist("line"))
+        ticks = {entry.line for entry in entries if str(entry.line) in ticked}
+        kept = {tidy(entry.text) for entry in entries if str(entry.line) in anyway}
+        try:
+            result = importing.import_notes(actor, importing.chosen(entries, ticks), project, kept)
+        except Refusal as refusal:
+            context["refusal"] = refusal
+        else:
+            if then:
+                then()
+            return _tell(request, "Imported", result)
+    preview = importing.preview(actor, entries, project)
+    context |= {
+        "preview": preview,
+        "offered": then is not None,
+        "ticks": {line.line for line in preview.lines if line.ticked} if ticks is None else ticks,
+        "counts": dict(Counter(line.fate.value for line in preview.lines)),
+        "split": sum(line.split and line.fate is importing.Fate.ADDED for line in preview.lines),
+    }
+    return render(request, "memory/import_preview.html", context)
 
 
 def _store(
@@ -57,6 +103,10 @@ def _store(
         texts = {entry.line: tidy(entry.text) for entry in entries}
         failing = [line | {"text": texts[line["line"]]} for line in refusal.extra.get("lines", [])]
         return render(request, "memory/import_refused.html", {"refusal": refusal, "failing": failing, "kept": kept})
+    return _tell(request, verb, result)
+
+
+def _tell(request: HttpRequest, verb: str, result: importing.Imported) -> HttpResponse:
     skipped = f" Skipped {result.skipped:,} already kept." if result.skipped else ""
     messages.success(request, f"{verb} {result.added:,} note{pluralize(result.added)}.{skipped}")
     return HttpResponseClientRefresh()

@@ -113,6 +113,13 @@ def write_tree(notes: list[Leaf], projects: dict[UUID, str], stamp: Stamp | None
     return files
 
 
+def apart(written: str) -> tuple[str, str, str]:
+    """A file from `write_tree` as its text, its comment, and a key that holds no name of the person's."""
+    comment = _comment(written)
+    assert comment is not None
+    return written[: comment.start()].rstrip() + "\n", comment[0], f"{comment['place'] or 'account'}.{comment['kind']}"
+
+
 def read_tree(files: dict[str, str]) -> list[TopicFile]:
     """The topic files, and any index that has bullets added to it. `strays` names the files that are left out."""
     places = _folder_places(files)

@@ -1,0 +1,60 @@
+"""An edited tree comes back: first as a preview, and then all of it or nothing."""
+
+from collections import Counter
+from collections.abc import Collection
+
+from accounts.actor import Actor
+from accounts.errors import Refusal
+from memory import indexes, writing
+from memory.change import Change, Origin, changing
+from memory.files import planning
+from memory.files.planning import Action, Plan, Step
+from memory.policy import Switches
+
+
+def preview(actor: Actor, files: dict[str, str], keep_anyway: Collection[str] = ()) -> Plan:
+    switches = Switches.of(actor)
+    return planning.plan(actor, switches, indexes.of(switches.memory), files, keep_anyway)
+
+
+def apply(
+    actor: Actor, files: dict[str, str], previewed: str | None = None, keep_anyway: Collection[str] = ()
+) -> dict[str, int]:
+    """With `previewed`, the digest of a plan, nothing is done unless that plan still holds."""
+    before = Switches.of(actor)
+    plan = planning.plan(actor, before, indexes.of(before.memory), files, keep_anyway)
+    with changing(actor) as change:
+        if _state(change.switches) != _state(before):  # the checks take a while, so they ran before the lock
+            plan = planning.plan(actor, change.switches, change.index, files, keep_anyway)
+        _require_passing(plan)
+        if previewed not in (None, plan.digest):
+            raise Refusal("outdated", "The file or the notes have changed since the preview. Look at it again.")
+        for step in plan.steps:
+            _carry_out(change, step)
+    done = Counter(step.action for step in plan.steps)
+    return {"added": done[Action.ADD], "changed": done[Action.CHANGE], "removed": done[Action.REMOVE]}
+
+
+def _state(switches: Switches) -> tuple:
+    memory = switches.memory
+    return memory.revision, memory.erasures, memory.include_sensitive, switches.installation.memory_enabled
+
+
+def _require_passing(plan: Plan) -> None:
+    failing = [{"path": s.path, "line": s.line, **s.refusal.as_dict()} for s in plan.steps if s.refusal]
+    if failing:
+        count = "1 line was" if len(failing) == 1 else f"{len(failing):,} lines were"
+        raise Refusal(str(failing[0]["code"]), f"Nothing was changed, because {count} refused.", lines=failing)
+
+
+def _carry_out(change: Change, step: Step) -> None:
+    origin = Origin.of(change.actor)
+    if step.note and step.action is Action.REMOVE:
+        change.delete(step.note.id)
+    elif step.note:
+        writing.revise(change, step.note, step.checked, step.place, step.twin, step.kind)
+    elif step.checked and step.twin:
+        writing.reword(change, change.fetch(step.twin.id), step.checked, origin, step.kind)
+    elif step.checked:
+        note = change.draft(step.checked, step.place, origin, kind=step.kind or step.checked.kind)
+        change.insert([(note, step.checked)])

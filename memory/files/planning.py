@@ -1,0 +1,179 @@
+"""What an edited tree would do to the notes as they are now. Nothing is stored here."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from enum import StrEnum
+from uuid import UUID, uuid4
+
+from accounts.actor import Actor
+from accounts.api.formats import write_json
+from accounts.errors import Refusal
+from memory import scope, writing
+from memory.checks import Checked
+from memory.files import stamps
+from memory.index import NoteIndex
+from memory.models import Kind
+from memory.policy import Switches, Use
+from memory.records import OpenNote
+from memory.scope import Place, View
+from memory.subjects import find_twin
+from memory.text import tree
+from projects import queries as projects
+
+
+class Action(StrEnum):
+    ADD = "add"
+    CHANGE = "change"
+    REMOVE = "remove"
+    SKIP = "skip"
+
+
+@dataclass
+class Step:
+    action: Action
+    path: str
+    line: int | None
+    text: str
+    kind: str | None = None
+    place: Place = None
+    note: OpenNote | None = None  # the one that the person changed or removed
+    twin: OpenNote | None = None  # one on the same subject, which takes the text
+    checked: Checked | None = None
+    refusal: Refusal | None = None
+    detail: str = ""
+
+    @property
+    def replaces(self) -> list[str]:
+        return [note.text for note in (self.note, self.twin) if note and note.text != self.text]
+
+
+@dataclass(frozen=True)
+class Plan:
+    steps: list[Step]
+    digest: str  # tells whether a later plan is the one that the person saw
+
+    @property
+    def refused(self) -> list[Step]:
+        return [step for step in self.steps if step.refusal]
+
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether a line is refused for something that the person cannot overrule."""
+        return any(step.refusal and step.refusal.code != "sensitive" for step in self.steps)
+
+    @property
+    def is_empty(self) -> bool:
+        return all(step.action is Action.SKIP for step in self.steps)
+
+
+def plan(
+    actor: Actor, switches: Switches, index: NoteIndex, files: dict[str, str], keep_anyway: Collection[str] = ()
+) -> Plan:
+    steps = _Planner(actor, switches, index, keep_anyway).plan(tree.read_tree(files))
+    shown = [(s.action, s.text, s.kind, s.place, s.replaces, s.note and s.note.id) for s in steps]
+    return Plan(steps, switches.memory.cipher.fingerprint(write_json(shown), "plan"))
+
+
+class _Planner:
+    def __init__(self, actor: Actor, switches: Switches, index: NoteIndex, keep_anyway: Collection[str]) -> None:
+        self.actor, self.switches, self.memory, self.index = actor, switches, switches.memory, index
+        self.keep_anyway = keep_anyway
+        self.places: dict[Place, str] = {project.pk: project.name for project in projects.visible(actor)}
+        if not actor.project_id:
+            self.places[None] = "the account"
+        self.downloaded_at = self.memory.revision
+        self.touched: set[UUID] = set()
+        self.written: set[tuple[Place, str]] = set()
+        self.outdated: list[Step] = []
+
+    def plan(self, files: list[tree.TopicFile]) -> list[Step]:
+        found = tree.compare(files, self.held_by)
+        steps = [*map(self.changed, found.changes), *map(self.added, found.additions)]
+        steps += map(self.removed, found.removals)
+        self.touched = {step.note.id for step in steps if step.note}
+        writes = [step for step in steps if step.action in (Action.ADD, Action.CHANGE)]
+        limit = self.switches.note_limit(self.actor)
+        kept = self.index.count(scope.everything(self.memory))
+        _require_fit(len(writes), limit + kept)  # before the checks, which take a while for each line
+        for step in writes:
+            self.check(step)
+        if any(step.action is Action.ADD for step in steps):
+            self.switches.require(Use.IMPORT)
+        _require_fit(sum(map(_growth, steps)), limit - kept)
+        return sorted(steps + self.outdated, key=lambda step: (step.path, step.line is None, step.line))
+
+    def held_by(self, file: tree.TopicFile) -> list[tree.Leaf]:
+        """The notes in a file when it was downloaded. One that has gone since has a stand-in, so it stays gone."""
+        if not (stamp := stamps.read(file.stamp)):
+            return []
+        revision, marks = stamp
+        then = View((file.place,), self.memory.cutoff, revision, for_models=True)
+        wordings = self.index.wordings(then) if file.place in self.places else []
+        ids = {w.text: w.note.id for w in wordings if stamps.mark(self.memory, w.text) in marks}
+        for number, text in file.lines:
+            if text not in ids and stamps.mark(self.memory, text) in marks:
+                ids[text] = uuid4()
+                detail = "Deleted or moved since the download, and stays so."
+                self.outdated.append(Step(Action.SKIP, file.path, number, text, detail=detail))
+        self.downloaded_at = min(self.downloaded_at, revision)
+        return [tree.Leaf(note_id, text, file.kind or "", False, file.place) for text, note_id in ids.items()]
+
+    def added(self, line: tree.Addition | tree.Change) -> Step:
+        return Step(Action.ADD, line.path, line.line, line.text, line.kind, line.place)
+
+    def changed(self, line: tree.Change) -> Step:
+        if note := self.still(line.id, line.old):
+            moved = [
+                *([f"Becomes {Kind(line.kind).label}."] if line.kind != note.kind else []),
+                *([f"Moves to {self.places.get(line.place)}."] if line.place != note.project else []),
+            ]
+            return Step(
+                Action.CHANGE, line.path, line.line, line.text, line.kind, line.place, note, detail=" ".join(moved)
+            )
+        if line.text == line.old:
+            return Step(Action.SKIP, line.path, line.line, line.text, detail="Reworded since the download, and stays.")
+        return self.added(line)
+
+    def removed(self, line: tree.Removal) -> Step:
+        if note := self.still(line.id, line.old):
+            return Step(Action.REMOVE, line.path, None, line.old, note=note)
+        return Step(Action.SKIP, line.path, None, line.old, detail="Reworded since the download, and stays.")
+
+    def still(self, note_id: UUID, text: str) -> OpenNote | None:
+        note = self.index.note(scope.for_managing(self.memory, self.actor), note_id)
+        return note if note and note.text == text else None
+
+    def check(self, step: Step) -> None:
+        """The write path's checks, with the same subject judged among the notes that no other line touches."""
+        note, anyway = step.note, step.text in self.keep_anyway
+        if step.place not in self.places:
+            step.refusal, step.detail = Refusal("not_found", "This file belongs to a project that is not here."), ""
+            return
+        if note and (note.text, note.project) == (step.text, step.place):
+            return
+        repeats = self.index.repeated(scope.only(self.memory, step.place), step.place, step.text)
+        is_kept = any(kept.id not in self.touched and not kept.awaiting for kept in repeats)
+        if (step.place, step.text) in self.written or (is_kept and not note):
+            step.action, step.detail = Action.REMOVE if note else Action.SKIP, "Another line or note says the same."
+            return
+        self.written.add((step.place, step.text))
+        if note and note.text == step.text:
+            step.checked = writing.as_it_stands(self.index, note, anyway)
+        else:
+            step.checked = Checked(step.text, anyway)
+        step.refusal = step.checked.refusal(self.memory)
+        if step.refusal and step.refusal.code != "sensitive":  # keeping it anyway must not change the plan
+            return
+        twin = find_twin(self.index, self.memory, step.checked, step.place, note, self.touched)[0]
+        if twin and (twin.text == step.text or self.index.history(twin.id)[0].since <= self.downloaded_at):
+            step.action, step.twin = Action.CHANGE, twin
+            self.touched.add(twin.id)
+
+
+def _growth(step: Step) -> int:
+    return (step.action is Action.ADD) - (step.action is Action.REMOVE) - bool(step.note and step.twin)
+
+
+def _require_fit(more: int, free: int) -> None:
+    if more > max(free, 0):
+        raise Refusal("limit_reached", "These files hold more notes than the limit leaves room for.")
