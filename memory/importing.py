@@ -65,7 +65,6 @@ def preview(actor: Actor, entries: list[Entry], project: UUID | None = None) -> 
     switches = Switches.of(actor)
     switches.require(Use.IMPORT)
     places = _known_places(actor, entries, project)
-    _require_some(entries)
     if len(entries) > MAX_PREVIEWED:
         raise Refusal("too_many_lines", f"This holds {len(entries):,} notes, and {MAX_PREVIEWED:,} is the most.")
     index = indexes.of(switches.memory)

@@ -25,17 +25,17 @@ def for_mcp(address: str, secret: str) -> list[Setting]:
         ),
         Setting(
             "Codex",
-            "Add this to ~/.codex/config.toml.",
+            "Add to ~/.codex/config.toml.",
             f'[mcp_servers.{NAME}]\nurl = "{url}"\nhttp_headers = {{ "Authorization" = "{bearer}" }}',
         ),
-        Setting("Cursor", "Add this to ~/.cursor/mcp.json.", _json("mcpServers", url=url, headers=headers)),
+        Setting("Cursor", "Add to ~/.cursor/mcp.json.", _json("mcpServers", url=url, headers=headers)),
         Setting(
             "VS Code",
             "Run “MCP: Open User Configuration”, and add this.",
             _json("servers", type="http", url=url, headers=headers),
         ),
         Setting(
-            "Gemini CLI", "Add this to ~/.gemini/settings.json.", _json("mcpServers", httpUrl=url, headers=headers)
+            "Gemini CLI", "Add to ~/.gemini/settings.json.", _json("mcpServers", httpUrl=url, headers=headers)
         ),
         Setting("Another client", "Choose the Streamable HTTP transport.", f"URL: {url}\nAuthorization: {bearer}"),
     ]

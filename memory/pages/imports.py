@@ -31,7 +31,7 @@ def import_notes(request: HttpRequest, actor: Actor) -> HttpResponse:
         if upload and values["text"].strip():
             raise Refusal("invalid", "Paste notes or choose a file, but not both at once.")
         entries = files.read_file(upload.name, upload.read()) if upload else files.read_pasted(values["text"])
-        if upload or any(entry.split or entry.doubtful or entry.fields for entry in entries):
+        if (upload and entries) or any(entry.split or entry.doubtful or entry.fields for entry in entries):
             return review(request, actor, entries, project)
     except NotFound:
         raise
