@@ -1,10 +1,16 @@
 import os
+from typing import Any
 
 import django
-
-from config.handler import Handler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 
-application = Handler()
+from chats.agents import door as mcp  # noqa: E402
+from config.handler import Handler  # noqa: E402
+
+site = Handler()
+
+
+async def application(scope: Any, receive: Any, send: Any) -> None:
+    await (mcp.application if scope["type"] == "http" and scope["path"] in mcp.PATHS else site)(scope, receive, send)

@@ -34,9 +34,7 @@ def for_mcp(address: str, secret: str) -> list[Setting]:
             "Run “MCP: Open User Configuration”, and add this.",
             _json("servers", type="http", url=url, headers=headers),
         ),
-        Setting(
-            "Gemini CLI", "Add to ~/.gemini/settings.json.", _json("mcpServers", httpUrl=url, headers=headers)
-        ),
+        Setting("Gemini CLI", "Add to ~/.gemini/settings.json.", _json("mcpServers", httpUrl=url, headers=headers)),
         Setting("Another client", "Choose the Streamable HTTP transport.", f"URL: {url}\nAuthorization: {bearer}"),
     ]
 

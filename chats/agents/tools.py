@@ -52,9 +52,7 @@ class Remember(Tool):
             return "This is already kept."
         if saved.replaced:
             return f"Saved, in place of: {framing.escape(saved.replaced)}"
-        return (
-            "Saved. It disagrees with another note, so the user is shown both." if saved.note.contradicts else "Saved."
-        )
+        return "Saved. It disagrees with another note, so both are kept." if saved.note.contradicts else "Saved."
 
 
 class Recall(Tool):

@@ -1,6 +1,7 @@
 """Reads what people paste and upload. A file that cannot be read raises a Refusal, and nothing else."""
 
 from memory.files.chats import read_conversations
+from memory.files.data_exports import read_data_export
 from memory.files.decoding import MAX_FILE_LINES, MAX_TEXT_BYTES, MAX_UPLOAD_BYTES
 from memory.files.notes import MAX_PASTED_LINES, read_file, read_pasted, read_upload
 from memory.files.own_json import JSON_FORMAT, JSON_VERSION
@@ -18,6 +19,7 @@ __all__ = [
     "Conversation",
     "Said",
     "read_conversations",
+    "read_data_export",
     "read_file",
     "read_pasted",
     "read_tree_upload",

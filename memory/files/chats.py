@@ -18,6 +18,10 @@ SUPPORTED = "Chats can be read from a data export of ChatGPT or Claude: the zip,
 
 def read_conversations(file: IO[bytes]) -> Iterator[Conversation]:
     """Damage late in a file is refused when it is reached, after the conversations before it."""
+    return filter(None, map(conversations.read, chat_records(file)))
+
+
+def chat_records(file: IO[bytes]) -> Iterator[Any]:
     size = measure(file)
     sources: Iterator[Iterator[Any]]
     if is_zip(file):
@@ -33,7 +37,7 @@ def read_conversations(file: IO[bytes]) -> Iterator[Conversation]:
     for source in sources:
         if (records := _if_conversations(source)) is not None:
             recognised = True
-            yield from filter(None, map(conversations.read, records))
+            yield from records
     if not recognised:
         raise unknown
 

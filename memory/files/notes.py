@@ -56,7 +56,7 @@ def read_upload(name: str, file: IO[bytes]) -> list[Entry]:
         return _numbered(_read_text(name, decoding.decode(file.read())))
     if not json_records.may_be_json(file):
         decoding.require_text_size(size)
-    return _numbered(_read_json(json_records.of_file(file, size), {}))
+    return _numbered(read_records(json_records.of_file(file, size), {}))
 
 
 def _numbered(found: Iterable[Entry], afresh: bool = False) -> list[Entry]:
@@ -72,7 +72,7 @@ def _numbered(found: Iterable[Entry], afresh: bool = False) -> list[Entry]:
 def _read_text(name: str, text: str) -> Iterable[Entry]:
     unfenced = fenced[1] if (fenced := _FENCED.fullmatch(text.strip())) else text
     if name.lower().endswith(".json") or _is_json(unfenced):
-        return _read_json(json_records.of_text(unfenced), {})
+        return read_records(json_records.of_text(unfenced), {})
     decoding.require_few_lines([text])
     if layouts.is_markdown_export(text):
         return layouts.read_markdown(text)
@@ -95,20 +95,25 @@ def _read_zip(archive: Zip) -> Iterator[Entry]:
     texts = archive.paths(_TEXT_FILES)
     is_data_export = chats or (memories and not archive.paths(re.escape(agent_files.INDEX)))
     if is_data_export:  # its other files are attachments and account details
-        projects = chain.from_iterable(map(archive.records, archive.paths(_PROJECT_FILES)))
-        names = assistants.project_names(islice(projects, decoding.MAX_FILE_LINES))
-        yield from _read_json(chain.from_iterable(map(archive.records, memories + chats)), names)
+        yield from read_saved(archive, chats)
         return
     recognised = bool(texts)
     yield from _read_folder(without_top_folders(archive.texts(texts)))
     for path in archive.paths(JSON_FILES):
         try:
-            yield from _read_json(archive.records(path), {})
+            yield from read_records(archive.records(path), {})
             recognised = True
         except _UnknownJSON:
             continue
     if not recognised:
         raise archive.unknown(SUPPORTED)
+
+
+def read_saved(archive: Zip, chats: Iterable[str] = ()) -> Iterator[Entry]:
+    """The memories in a data export: those in its own files for them, and in these files of chats."""
+    projects = chain.from_iterable(map(archive.records, archive.paths(_PROJECT_FILES)))
+    names = assistants.project_names(islice(projects, decoding.MAX_FILE_LINES))
+    return read_records(chain.from_iterable(map(archive.records, [*archive.paths(_MEMORY_FILES), *chats])), names)
 
 
 def _read_folder(files: dict[str, str]) -> Iterator[Entry]:
@@ -128,7 +133,7 @@ class _UnknownJSON(Refusal):
         super().__init__("unknown_layout", f"This JSON file has a layout that is not known. {SUPPORTED}")
 
 
-def _read_json(records: Iterator[Any], project_names: Mapping[str, str]) -> Iterator[Entry]:
+def read_records(records: Iterator[Any], project_names: Mapping[str, str]) -> Iterator[Entry]:
     first = list(islice(records, 1))
     if first and own_json.is_export(first[0]):
         yield from own_json.read(first[0])
