@@ -351,3 +351,16 @@ def test_any_damage_is_read_or_refused(sample, at, noise):
 @given(st.lists(texts | st.sampled_from(["---", "name: a", "description: [", "a: &x [*x]", "```"]), max_size=8))
 def test_any_text_is_read_or_refused(written):
     read_every_way("\n".join(written))
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        *((text, "cp1252") for text in ("I run a café", "Malmö is home", "Não bebo café", "It’s £5", "Größe 42")),
+        *((text, "cp1251") for text in ("Я живу в Казани", "I work at Яндекс in Moscow")),
+        ("私は東京に住んでいます", "cp932"),
+        ("我住在成都，喜欢喝茶", "gbk"),
+    ],
+)
+def test_a_short_file_in_a_windows_code_page_is_read_rightly(text, encoding):
+    assert said(text.encode(encoding)) == [text]
