@@ -1,6 +1,6 @@
 from django.urls import path
 
-from console import pages, shared_apps
+from console import learning, pages, shared_apps
 from console.connections import pages as connections
 
 app_name = "console"
@@ -24,5 +24,6 @@ urlpatterns = [
     path("apps/", shared_apps.apps, name="apps"),
     path("apps/<int:id>/remove/", shared_apps.remove, name="remove_app"),
     path("apps/addresses/<int:id>/confirm/", shared_apps.confirm_address, name="confirm_address"),
+    path("learning/", learning.learning, name="learning"),
     path("log/", pages.log, name="log"),
 ]

@@ -48,7 +48,7 @@ def prepare(actor: Actor, chat_id: UUID, message: str | None = None, model: str 
     turn = turns.take(actor, chat, text, served.model if served else None, again=again)
     question, earlier = Question(actor, chat, turn, served), []
     try:
-        if not chat.sealed_title:
+        if not (chat.sealed_title or turn.events):  # a title made of a command would outlive its note
             actions.update(actor, chat.pk, title=_title(text))
         if served:
             earlier = _transcript(chat, turn.message or (again.id if again else None))

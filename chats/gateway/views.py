@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.views.decorators.csrf import csrf_exempt
 
 from accounts.api import errors
+from accounts.api.authentication import count_call
 from accounts.api.formats import read_json
 from accounts.errors import NotFound, Refusal
 from accounts.models import Installation
@@ -31,6 +32,7 @@ def door(method: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., H
                 return error_response(405, "method_not_allowed", f"This call takes {method}.", {"Allow": method})
             try:
                 caller = callers.identify(request.headers)
+                count_call(caller.name)
                 return view(request, caller, **path)
             except Exception as error:
                 return _refusal(error)

@@ -40,7 +40,7 @@ def tokens(text: str) -> int:
 
 
 def line_tokens(note: str) -> int:
-    return tokens(escape(note)) + 2  # the dash and the line break
+    return tokens(f"- {escape(note)}\n")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import { closeDialog, complain, element, openDialog } from "../site.js";
 export const $ = (id) => document.getElementById(id);
 export const hint = (text) => element("p", { className: "hint" }, text);
 export const heading = (text) => element("h2", { id: "dialog-title" }, text);
-export const titleOf = (chat) => chat.title || (chat.app ? `Chat in ${chat.app}` : "New chat");
+export const titleOf = (chat) => chat.title || (chat.app ? `Chat in ${chat.app}` : "Untitled chat");
 
 /** A listener that shows its failure to the person. */
 export function safely(action) {

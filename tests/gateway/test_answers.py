@@ -1,0 +1,77 @@
+"""The call behind the chat page."""
+
+import json
+
+import httpx2
+import pytest
+
+from benchmarks.model_server import Reply
+from chats.answering import streaming
+
+
+@pytest.fixture
+def ask(live, upstream, ada):
+    streaming._without_tools.clear()
+
+    def ask(chat, message):
+        headers = {"Authorization": f"Bearer {ada.token}"}
+        body = {"message": message, "model": "scripted"}
+        response = httpx2.post(
+            f"{live}/api/v1/chats/{chat}/answers/", json=body, headers=headers, trust_env=False, timeout=60
+        )
+        return [json.loads(line[6:]) for line in response.text.splitlines() if line]
+
+    return ask
+
+
+def calling(name, arguments):
+    return Reply("", tool_calls=[{"id": "1", "type": "function", "function": {"name": name, "arguments": arguments}}])
+
+
+def test_a_model_can_search_past_chats_and_the_result_is_not_kept(ask, ada, upstream, work):
+    ada.ok("PATCH", "settings/", {"search_past_chats": True})
+    ada.chat(messages=[{"role": "user", "content": "The ferry to Lokrum leaves at nine."}])
+    work()
+    upstream.replies = [calling("search_past_chats", '{"query": "ferry"}')]
+    events = ask(chat := ada.chat(), "When was that ferry?")
+    assert [event["type"] for event in events if event["type"] != "text"] == ["turn", "activity", "done"]
+    assert "Lokrum" in upstream.completions[-1].body["messages"][-1]["content"]
+    assert "Lokrum" not in str(ada.ok("GET", f"chats/{chat}/"))
+
+
+@pytest.mark.parametrize("call", [calling("read_memory_file", "{"), calling("search_past_chats", '{"query": "a"}')])
+def test_a_bad_call_is_answered_and_the_chat_goes_on(ask, ada, upstream, call):
+    upstream.replies = [call]
+    assert ask(ada.chat(), "Hello")[-1]["content"] == "Here is my answer."
+
+
+def test_a_model_that_never_stops_calling_tools_is_stopped(ask, ada, upstream):
+    upstream.usual = calling("read_memory_file", '{"path": "MEMORY.md"}')
+    assert ask(ada.chat(), "Hello")[-2]["code"] == "empty_answer"
+    assert "tools" not in upstream.completions[-1].body
+
+
+def test_a_model_that_refuses_tools_is_asked_without(ask, ada, upstream):
+    upstream.replies = [Reply("scripted does not support tools", status=400)]
+    for _ in range(2):
+        assert ask(ada.chat(), "Hello")[-1]["content"] == "Here is my answer."
+    assert ["tools" in request.body for request in upstream.completions] == [True, False, False]
+
+
+def test_a_long_chat_loses_its_beginning_and_keeps_its_notes(ask, ada, upstream):
+    ada.add("My oven shows Celsius")
+    earlier = [
+        {"role": role, "content": f"{number} " + "word " * 200}
+        for number in range(50)
+        for role in ("user", "assistant")
+    ]
+    ask(ada.chat(messages=earlier), "Bread?")
+    messages = upstream.completions[-1].body["messages"]
+    assert 2 < len(messages) < 30
+    assert (messages[0]["role"], messages[-2]["content"][:3]) == ("user", "49 ")
+    assert "Celsius" in messages[0]["content"]
+
+
+def test_a_title_holds_no_secret(ask, ada):
+    ask(chat := ada.chat(), "My password is plum-Tiger-88, is it strong?")
+    assert ada.ok("GET", f"chats/{chat}/")["title"] == "My password is …"
