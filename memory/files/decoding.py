@@ -19,12 +19,13 @@ MAX_FILE_LINES = 50_000
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gbk"]
 
 _HIGH_BYTES = bytes(range(128, 256))
+_RUSSIAN_WORD = re.compile(rb"(?<![A-Za-z\x80-\xff])[\xc0-\xff][\xe0-\xff\xb8]*+(?![A-Za-z\x80-\xff])")
 _NOT_WESTERN = re.compile(rb"[\xa1-\xff][\x80-\xff]{2}|[\x00\x81\x8d\x8f\x90\x9d]|[\x82\x83][\x80-\xff]|\x83.\x83")
 
 
 def decode(content: bytes) -> str:
     require_text_size(len(content))
-    likely = ["utf_8", "cp1252"] if _is_western(content) else ENCODINGS
+    likely = _likely_encodings(content)
     readings = from_bytes(content, cp_isolation=likely, threshold=math.inf, preemptive_behaviour=False)
     # Valid UTF-8 is no accident, but by looks alone a few Chinese words among markup rank higher as Japanese.
     decoded = next((reading for reading in readings if "utf_8" in reading.could_be_from_charset), readings.best())
@@ -34,10 +35,14 @@ def decode(content: bytes) -> str:
     return text
 
 
-def _is_western(content: bytes) -> bool:
-    """An accent here and there among Latin letters. In a short file the library can take it for another alphabet."""
+def _likely_encodings(content: bytes) -> list[str]:
+    """In a short file, the library can take an accent or a Russian name among English words for Chinese."""
     high = len(content) - len(content.translate(None, _HIGH_BYTES))
-    return 4 * high <= len(content) and not _NOT_WESTERN.search(content)
+    if 3 * high <= len(content) and not _NOT_WESTERN.search(content):
+        return ["utf_8", "cp1252"]
+    if b"\x00" not in content and _RUSSIAN_WORD.sub(b"", content).isascii():
+        return ["utf_8", "cp1251"]
+    return ENCODINGS
 
 
 def not_text() -> Refusal:
