@@ -11,7 +11,7 @@ from memory import records
 from memory.models import Kind, Memory
 from memory.records import OpenNote, Wording
 from memory.scope import Place, View
-from memory.text import commands, embedder
+from memory.text import caches, commands, embedder
 from memory.text.ranking import Mask, Query, Ranker, best
 from memory.text.words import is_unspaced, words
 
@@ -55,6 +55,8 @@ class NoteIndex:
             changed = records.read_changed(memory, self._revision)
             for note_id in gone | {wording.note.id for wording, _ in changed}:
                 self._discard(note_id)
+            if gone:
+                caches.forget_words()
             self._ranker.reserve(len(changed))
             if (more := len(self._ranker) - len(self._table)) > 0:
                 self._table = np.concatenate([self._table, np.zeros(more, ROW)])

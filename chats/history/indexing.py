@@ -136,7 +136,7 @@ def start_afresh(actor: Actor, **_: Any) -> None:
 
 
 def chats_changed(actor: Actor, **_: Any) -> None:
-    if SearchIndex.objects.filter(person=actor.person).update(revision=F("revision") + 1):
+    if SearchIndex.objects.filter(person=actor.person).update(revision=F("revision") + 1, shelvings=F("shelvings") + 1):
         transaction.on_commit(lambda: opened.refresh(actor.person.pk), robust=True)
 
 

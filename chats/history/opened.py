@@ -1,7 +1,6 @@
 """People's indexes of past chats, opened in this process. The database cannot search what is sealed."""
 
 import threading
-from collections import defaultdict
 from collections.abc import Collection, Iterator
 from datetime import datetime
 from functools import cache
@@ -15,10 +14,12 @@ from chats.history.text.tables import Row
 from chats.models import Chat, SearchIndex
 from memory.caching import Cache
 from memory.scope import Place
-from memory.text import other_models
+from memory.text import caches, other_models
 
 LIFETIME = 900  # seconds after its last use
 CHUNK = 20_000  # digests opened at a time
+FEW_CHATS = 100
+ARCHIVE = 0  # the shelf that no search reads
 
 
 class OpenIndex:
@@ -26,10 +27,10 @@ class OpenIndex:
         self.id, self._model = stored.pk, stored.embedding_model
         self.size = 0
         self._lock = threading.Lock()
-        self._revision = self._last_digest = -1
+        self._revision = self._shelvings = self._last_digest = -1
         self._index, self._secrets = HistoryIndex(), KnownSecrets()
         self._held = np.zeros((0, 2), np.int64)  # each digest's number, and its message's
-        self._chats_in: dict[Place, list[UUID]] = {}  # without the archived ones
+        self._shelves: dict[Place, int] = {}
 
     def catch_up(self, stored: SearchIndex) -> None:
         """Read what any process has changed since the last use."""
@@ -38,28 +39,19 @@ class OpenIndex:
                 return
             while self._read_chunk(stored) == CHUNK:
                 pass
-            chats = Chat.objects.filter(person=stored.person_id).values_list("pk", "project", "archived")
-            gone, self._chats_in = self._index.chats, defaultdict(list)
-            for chat, place, archived in chats:
-                gone.discard(chat)
-                if not archived:
-                    self._chats_in[place].append(chat)
-            if gone:
-                self._index.remove_chats(gone)
-                self._secrets.remove_chats(gone)
+            self._shelve(stored)
             self._remove_deleted_messages(stored)
-            self._revision, self.size = stored.revision, self._index.size
+            self._revision, self._shelvings, self.size = stored.revision, stored.shelvings, self._index.size
 
     def search(
         self, query: str, places: Collection[Place] | None, without: UUID | None, now: datetime, sensitive: bool
     ) -> list[Hit]:
         embed = other_models.embedding(self._model)
         with self._lock:
-            chats = [
-                chat for place, held in self._chats_in.items() if places is None or place in places for chat in held
-            ]
-            left_out = [without] if without else []
-            return self._index.search(query, embed, chats=chats, without=left_out, now=now, include_sensitive=sensitive)
+            shelves = [shelf for place, shelf in self._shelves.items() if places is None or place in places]
+            return self._index.search(
+                query, embed, shelves=shelves, without=without, now=now, include_sensitive=sensitive
+            )
 
     def masked(self, text: str, chat: UUID) -> str:
         with self._lock:
@@ -75,6 +67,23 @@ class OpenIndex:
             self._held = np.concatenate([self._held, numbers.T])
             self._last_digest = rows[-1][0]
         return len(rows)
+
+    def _shelve(self, stored: SearchIndex) -> None:
+        """Each place has a shelf. Unless chats were archived or deleted, only the new ones are looked up."""
+        rows, chats = Chat.objects.filter(person=stored.person_id), set(self._index.unshelved)
+        if stored.shelvings != self._shelvings or len(chats) > FEW_CHATS:
+            chats = self._index.chats
+        else:
+            rows = rows.filter(pk__in=chats)
+        shelves = {
+            chat: ARCHIVE if archived else self._shelves.setdefault(place, len(self._shelves) + 1)
+            for chat, place, archived in rows.values_list("pk", "project", "archived")
+        }
+        self._index.shelve(shelves)
+        if gone := chats - shelves.keys():
+            self._index.remove_chats(gone)
+            self._secrets.remove_chats(gone)
+            caches.forget_words()
 
     def _remove_deleted_messages(self, stored: SearchIndex) -> None:
         """Such as an answer that was given again."""

@@ -16,7 +16,8 @@ class SearchIndex(models.Model):
     person = models.OneToOneField(Person, models.CASCADE, related_name="+")
     key = WrappedField(default=new_key)
     embedding_model = models.CharField(max_length=500, blank=True)
-    revision = models.BigIntegerField(default=0)  # rises when digests are added, or a chat is archived or deleted
+    revision = models.BigIntegerField(default=0)  # rises with every change
+    shelvings = models.BigIntegerField(default=0)  # changes that archived, brought back or deleted a chat
 
     def __str__(self) -> str:
         return f"search index {self.pk}"

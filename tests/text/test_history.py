@@ -235,11 +235,14 @@ def test_chats_can_be_chosen_left_out_removed_and_added_again():
     def found(**options):
         return {hit.chat for hit in past.hits("soup", **options)}
 
-    assert (found(chats=[A, B], without=[B]), found(chats=[]), found(without=[UUID(int=9)])) == ({A}, set(), {A, B, C})
+    past.index.shelve({A: 1, B: 2})
+    assert (found(shelves=[1, 2], without=B), found(shelves=[]), found(without=UUID(int=9))) == ({A}, set(), {A, B, C})
     past.index.remove_chats([A, UUID(int=9)])
     assert found() == past.index.chats == {B, C}
     past.say("Pea soup", A)
-    assert past.find("leek", chats=[A]) == ["Pea soup"]
+    assert past.index.unshelved == [C, A]
+    past.index.shelve({A: 1})
+    assert past.find("leek", shelves=[1]) == ["Pea soup"]
 
 
 def test_a_message_added_twice_is_one_hit():
@@ -276,7 +279,7 @@ def test_a_large_index_finds_the_same_whether_loaded_or_grown():
             by_meaning = index.search("that", lambda _, v=vector: v, now=NOW, include_sensitive=False)
             assert by_meaning[0].message == number
             assert number in [hit.message for hit in by_words[:3]]
-        hits = index.search("x777", noise, without=[UUID(int=77)], now=NOW, include_sensitive=False)
+        hits = index.search("x777", noise, without=UUID(int=77), now=NOW, include_sensitive=False)
         assert len(hits) == 10
         assert UUID(int=77) not in {hit.chat for hit in hits}
 

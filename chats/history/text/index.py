@@ -1,6 +1,6 @@
 """One person's past chats, ready to search. It holds no text, and is not safe to share between threads."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from uuid import UUID
@@ -30,6 +30,10 @@ class HistoryIndex:
         return set(self._tables.chat_rows)
 
     @property
+    def unshelved(self) -> list[UUID]:
+        return self._tables.unshelved
+
+    @property
     def size(self) -> int:
         """In bytes."""
         return self._tables.size
@@ -37,6 +41,10 @@ class HistoryIndex:
     def add(self, rows: Iterable[Row]) -> None:
         """Rows may come in any order. If one digest is unreadable, this raises `ValueError` and adds nothing."""
         self._tables.add(rows)
+
+    def shelve(self, shelves: Mapping[UUID, int]) -> None:
+        """Give chats a number, from zero up, by which a search can choose them."""
+        self._tables.shelve(shelves)
 
     def remove_chats(self, chat_ids: Iterable[UUID]) -> None:
         self._tables.remove_chats(chat_ids)
@@ -49,8 +57,8 @@ class HistoryIndex:
         query: str,
         embed: Callable[[str], Vector],
         *,
-        chats: Collection[UUID] | None = None,
-        without: Collection[UUID] = (),
+        shelves: Collection[int] | None = None,
+        without: UUID | None = None,
         now: datetime,
         include_sensitive: bool,
         limit: int = 10,
@@ -59,7 +67,7 @@ class HistoryIndex:
         question = read(query, now)
         if question is None or limit < 1:
             return []
-        visible = self._tables.visible(chats, without, include_sensitive)
+        visible = self._tables.visible(shelves, without, include_sensitive)
         if not visible.any():
             return []
         search = Search(self._tables, question, visible)

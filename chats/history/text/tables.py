@@ -1,7 +1,8 @@
 """The arrays behind an index: a row for each message, and a row for each passage."""
 
+from array import array
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from uuid import UUID
 
 import numpy as np
@@ -36,7 +37,7 @@ class Tables:
     def __init__(self) -> None:
         self.chat_rows: dict[UUID, int] = {}
         self.chat_ids: dict[int, UUID] = {}
-        self._chats_seen = 0
+        self._shelves = array("i")  # for each chat
         self.messages = Column(MESSAGE)
         self.times = Column(np.float64)
         # These have a row for each passage.
@@ -50,6 +51,11 @@ class Tables:
     def size(self) -> int:
         parts = (self.messages, self.times, self.message_of, self.chat_of, self.flags, self.vectors, self.postings)
         return sum(part.size for part in parts) + CHAT_BYTES * len(self.chat_rows)
+
+    @property
+    def unshelved(self) -> list[UUID]:
+        rows = np.flatnonzero(np.frombuffer(self._shelves, np.intc) == NONE).tolist()
+        return [self.chat_ids[row] for row in rows if row in self.chat_ids]
 
     def add(self, rows: Iterable[Row]) -> None:
         read = list(rows)
@@ -90,25 +96,29 @@ class Tables:
         self._erase_messages(rows)
         self._link(self.messages.values["chat"][rows])
 
-    def visible(self, chats: Collection[UUID] | None, without: Collection[UUID], sensitive: bool) -> NDArray[np.bool_]:
+    def shelve(self, shelves: Mapping[UUID, int]) -> None:
+        for chat, shelf in shelves.items():
+            if (row := self.chat_rows.get(chat)) is not None:
+                self._shelves[row] = shelf
+
+    def visible(self, shelves: Collection[int] | None, without: UUID | None, sensitive: bool) -> NDArray[np.bool_]:
         """Which passages a search may read."""
         wanted = blobs.Flag.WITH_SENSITIVE if sensitive else blobs.Flag.WITHOUT_SENSITIVE
         visible = self.flags.values & int(wanted) != 0
-        allowed = np.full(self._chats_seen, chats is None)
-        allowed[self._rows_of(chats or ())] = True
-        allowed[self._rows_of(without)] = False
+        allowed = np.full(len(self._shelves), shelves is None)
+        for shelf in shelves or ():
+            allowed |= np.frombuffer(self._shelves, np.intc) == shelf
+        if without in self.chat_rows:
+            allowed[self.chat_rows[without]] = False
         if not allowed.all():
             visible &= allowed.take(self.chat_of.values)
         return visible
 
-    def _rows_of(self, chats: Collection[UUID]) -> list[int]:
-        return [row for row in map(self.chat_rows.get, chats) if row is not None]
-
     def _chat_row(self, chat: UUID) -> int:
-        row = self.chat_rows.setdefault(chat, self._chats_seen)
-        if row == self._chats_seen:
+        row = self.chat_rows.setdefault(chat, len(self._shelves))
+        if row == len(self._shelves):
             self.chat_ids[row] = chat
-            self._chats_seen += 1
+            self._shelves.append(NONE)
         return row
 
     def _add_vectors(self, parts: Collection[blobs.Parts], counts: NDArray, scales: NDArray) -> None:
@@ -126,7 +136,7 @@ class Tables:
     def _link(self, chats: NDArray) -> None:
         """Join these chats' messages to their neighbours. A message that came twice keeps its later digest."""
         messages = self.messages.values
-        touched = np.zeros(self._chats_seen, np.bool_)
+        touched = np.zeros(len(self._shelves), np.bool_)
         touched[chats] = True
         rows = np.flatnonzero(touched[messages["chat"]] & (messages["count"] > 0))
         rows = rows[np.lexsort((messages["number"][rows], messages["chat"][rows]))]
