@@ -15,7 +15,7 @@ from django.db.migrations.executor import MigrationExecutor
 from accounts import installation, wrapping
 from accounts.errors import Unreadable
 from accounts.models import KeyCheck
-from config import keys
+from config import embedding, keys
 from memory.text import embedder
 
 ADVISORY_LOCK = 7_366_001  # any number that is ours alone
@@ -137,3 +137,4 @@ def prepare_model() -> None:
             f"once from huggingface.co into {embedder.folder()}. Remove that folder if it is there, connect to the "
             "network and start again, or copy the folder from a machine that has it."
         ) from None
+    embedding.prepare()

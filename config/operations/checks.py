@@ -20,7 +20,8 @@ from chats.models import Connection
 from config import startup
 from config.operations import damage
 from console.figures import LOW_DISK, WORKER_LATE
-from memory.text import embedder
+from memory import reembedding
+from memory.text import embedder, other_models
 
 
 class Level(StrEnum):
@@ -68,8 +69,10 @@ def disk() -> Findings:
 
 
 def model() -> Findings:
-    if not embedder.is_downloaded():
-        yield Finding(Level.FAULT, f"{embedder.MODEL} is not here.", "Run `remembrancer serve` once with a network.")
+    if not embedder.is_downloaded() or (
+        settings.EMBEDDING_MODEL and other_models.needs_download(settings.EMBEDDING_MODEL)
+    ):
+        yield Finding(Level.FAULT, "The embedding model is not here.", "Run `remembrancer serve` once with a network.")
         return
     try:
         startup.prepare_model()
@@ -176,6 +179,10 @@ def servers() -> Findings:
 
 
 def data() -> Findings:
+    if outdated := reembedding.outdated().count():
+        yield Finding(
+            Level.WARNING, f"Accounts on an earlier embedding model: {outdated:,}.", "Run `remembrancer reembed`."
+        )
     found = list(damage.find())
     for each in found:
         removal = ", or remove just this with `remembrancer doctor --remove-damaged`" if each.remove else ""

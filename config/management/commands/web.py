@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from config import startup, web
+from config import embedding, startup, web
 
 
 class Command(BaseCommand):
@@ -17,6 +17,7 @@ class Command(BaseCommand):
         with web.listen(host, port) as listener:
             startup.prepare_data()
             startup.prepare_model()
+            embedding.warn_of_outdated()
             server = web.prepare(host, listener)
             self.stdout.write(f"A web process is listening on {host}, port {listener.getsockname()[1]}.")
             self.stdout.flush()
