@@ -10,11 +10,10 @@ from allauth.socialaccount.models import SocialLogin
 from django.db import transaction
 from django.http import HttpRequest
 from django.urls import reverse
-from encrypted_model_fields.fields import encrypt_str
 
 from accounts import invitations
 from accounts.models import Installation, Invitation, Person
-from accounts.wrapping import unwrap
+from accounts.wrapping import unwrap, wrap
 
 UNSAID = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
 log = logging.getLogger(__name__)
@@ -50,7 +49,7 @@ class TwoFactorAdapter(DefaultMFAAdapter):
     """Keeps each authenticator's secret under the master key."""
 
     def encrypt(self, text: str) -> str:
-        return encrypt_str(text).decode()
+        return wrap(text)
 
     def decrypt(self, encrypted_text: str) -> str:
         return unwrap(encrypted_text)

@@ -1,7 +1,12 @@
 from django.http import HttpResponse
 from django.utils import timezone
 
-MEDIA_TYPES = {"txt": "text/plain; charset=utf-8", "md": "text/markdown; charset=utf-8", "json": "application/json"}
+MEDIA_TYPES = {
+    "txt": "text/plain; charset=utf-8",
+    "md": "text/markdown; charset=utf-8",
+    "json": "application/json",
+    "zip": "application/zip",
+}
 
 
 def download(what: str, extension: str, content: bytes | str) -> HttpResponse:

@@ -1,5 +1,7 @@
 """The site's answers that belong to no app."""
 
+import sys
+
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
@@ -48,6 +50,9 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if isinstance(sys.exception(), STORAGE_FAILURES):
+        detail = "Nothing was changed. Try again shortly. If it lasts, the owner can run remembrancer doctor."
+        return _error(request, 503, "unavailable", "Storage is failing", detail)
     return _error(request, 500, "server_error", "Something went wrong", "The fault is the server's, and is in its log.")
 
 

@@ -12,6 +12,7 @@ from accounts.errors import Forbidden, NotFound, Refusal
 from accounts.models import AuditEntry, Installation, Invitation, Person, Plan
 
 SETTINGS = ["memory_enabled", "allow_outside_models", "note_limit", "new_accounts_use_memory", "open_sign_up"]
+SETTINGS += ["learn_when", "learning_model", "learning_focus", "learning_guidance"]
 
 
 def require_owner(actor: Actor) -> None:

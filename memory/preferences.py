@@ -4,6 +4,7 @@ from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
+from django.conf import settings
 from django.db import DatabaseError, transaction
 from django.dispatch import Signal
 from django.utils import timezone
@@ -32,6 +33,7 @@ def start_memory(instance: Person, created: bool, **_: Any) -> None:
         Memory.objects.create(
             person=instance,
             use_memory=Installation.current().new_accounts_use_memory,
+            embedding_model=settings.EMBEDDING_MODEL,
             retention_days=instance.plan.retention_choices[-1],
         )
 

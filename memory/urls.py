@@ -10,6 +10,7 @@ urlpatterns = [
     path("notes/", notes.add, name="add"),
     path("notes/<uuid:id>/", notes.edit, name="edit"),
     path("notes/<uuid:id>/pin/", notes.pin, name="pin"),
+    path("notes/<uuid:id>/approve/", notes.approve, name="approve"),
     path("notes/<uuid:id>/delete/", notes.delete, name="delete"),
     path("notes/<uuid:id>/restore/", notes.restore, name="restore"),
     path("notes/<uuid:id>/use-everywhere/", notes.use_everywhere, name="use_everywhere"),

@@ -30,7 +30,6 @@ export function openDialog(...content) {
 
 export function closeDialog() {
   dialog.close();
-  dialogContent.replaceChildren();
 }
 
 function fadeNotices() {
@@ -67,9 +66,17 @@ on("htmx:afterSettle", () => {
 });
 on("focusin", ({ target }) => (hadFocus = target));
 on("done", closeDialog);
-dialog.addEventListener("cancel", closeDialog);
+// This comes after htmx has dealt with the answer, for which the dialog's form must still be in the page.
+dialog.addEventListener("close", () => dialog.open || dialogContent.replaceChildren());
 on("htmx:responseError", ({ detail }) => complain(detailOf(detail.xhr)));
 on("htmx:sendError", () => complain("The server did not answer. Check your connection, and try again."));
+
+// A form that saves itself must never show a choice that was not saved.
+on("htmx:afterRequest", ({ target, detail }) => {
+  if (!target.matches("form[hx-trigger^=change]")) return;
+  if (!detail.successful) target.reset();
+  for (const choice of target.querySelectorAll("[type=radio]")) choice.defaultChecked = choice.checked;
+});
 
 on("htmx:confirm", (event) => {
   const limit = event.target.dataset.maxBytes;

@@ -135,6 +135,14 @@ class Restore(Door):
         return Response(describe_saved(writing.restore(self.actor, id, **self.read(RestoreSerializer))))
 
 
+class Approve(Door):
+    @extend_schema(request=None, responses=SavedNoteSerializer)
+    def post(self, request: Request, id: UUID) -> Response:
+        """Let models have an instruction that an agent saved."""
+        self.read(serializers.Serializer)
+        return Response(describe_saved(writing.approve(self.actor, id)))
+
+
 class Undo(Door):
     @open_to(CHAT)
     @extend_schema(request=UndoSerializer, responses=inline_serializer("Undone", {"notes": NoteSerializer(many=True)}))

@@ -63,6 +63,12 @@ def pin(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
 
 
 @page("POST")
+def approve(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
+    writing.approve(actor, id)
+    return tell(request, said="Approved. New chats will follow it.")
+
+
+@page("POST")
 def delete(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     note, token = writing.delete(actor, id)
     return tell(request, deleted=note, undo=token)

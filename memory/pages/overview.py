@@ -3,6 +3,8 @@
 import logging
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -37,6 +39,7 @@ log = logging.getLogger(__name__)
 class Row:
     note: OpenNote
     project: str
+    saved_at: datetime
     is_new: bool
     contradicts: OpenNote | None
 
@@ -118,15 +121,14 @@ def _listing(actor: Actor, switches: Switches, everyone: list[Project], wanted: 
         places = {None} if place == ACCOUNT else {pk for pk in names if str(pk) == place}
         notes = [note for note in notes if note.project in places]
     by_kind = defaultdict(list)
-    for note in notes if words else [n for n in notes if n.pinned] + [n for n in notes if not n.pinned]:
+    for note in notes if words else sorted(notes, key=attrgetter("awaiting", "pinned"), reverse=True):
         by_kind[note.kind].append(note)
-
-    def is_new(note: OpenNote) -> bool:
-        return note.learned and note.updated_at.timestamp() > (wanted.get("since") or 0)
 
     def row(note: OpenNote) -> Row:
         other = index.note(view, note.contradicts) if note.contradicts else None
-        return Row(note, names.get(note.project, "") if note.project else "", is_new(note), other)
+        saved_at = min(note.updated_at, note.written_at)  # which a pin or a move leaves as it is
+        is_new = note.learned and saved_at.timestamp() > (wanted.get("since") or 0)
+        return Row(note, names.get(note.project, "") if note.project else "", saved_at, is_new, other)
 
     groups = []
     # A search shows the group of its best match first.

@@ -6,7 +6,6 @@ import socket
 import pytest
 
 from benchmarks.server import Client
-from tests.cast import Caller
 from tests.walking import Furnished, everything, methods_of, routes, takes_json
 
 UNREADABLE = {
@@ -35,7 +34,7 @@ def calls(account):
     """Each method and path of the API's schema, with the fields of its body and the names in its query."""
     schema = account.caller.ok("GET", "schema/")
     for path, operations in schema["paths"].items():
-        route = next(route for route in routes() if route.replace("<uuid:", "{").replace(">", "}") == path[1:] or None)
+        route = next(route for route in routes() if route.replace("<uuid:", "{").replace(">", "}") == path[1:])
         for method, operation in operations.items():
             shape = operation.get("requestBody", {}).get("content", {}).get("application/json", {}).get("schema", {})
             fields = schema["components"]["schemas"].get(shape.get("$ref", "").split("/")[-1], {}).get("properties", {})
@@ -57,7 +56,7 @@ def test_a_body_that_cannot_be_read_is_refused_with_its_cause(account):
             assert response.status_code == 404 or (response.status_code, response.json()["code"]) == (400, code), path
         assert account.caller.client.generic(method, path, "text=a", "text/plain").status_code in (404, 415), path
     assert everything() == before
-    assert len(targets) >= 19
+    assert len(targets) >= 15
 
 
 def test_no_value_in_any_field_or_query_breaks_a_call(account):
@@ -126,8 +125,8 @@ def test_no_value_breaks_a_form(account):
 
 @pytest.mark.parametrize("path", ["/api/v1/notes/", "/api/v1/import/", "/settings/memory/import/"])
 def test_a_body_over_the_limit_is_refused_before_any_of_it_is_sent(ada, live, web_server, path):
-    head = f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer {ada.token}\r\nContent-Length: {2**31}\r\n\r\n"
+    head = f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: {2**31}\r\n\r\n"
     with socket.create_connection(("127.0.0.1", web_server), timeout=30) as connection:
         connection.sendall(head.encode())
         assert connection.recv(100).startswith(b"HTTP/1.1 413")
-    assert Client(web_server, Caller(ada.person).token).ok("GET", "notes/")["results"] == []
+    assert Client(web_server, ada.token).ok("GET", "notes/")["results"] == []

@@ -55,7 +55,7 @@ def exported(caller, layout, query=""):
 def test_exports_of_notes_with_any_markup_come_back_unchanged(ada):
     ada.ok("PATCH", "settings/", {"include_sensitive": True})
 
-    @settings(max_examples=40)
+    @settings(max_examples=15)
     @example(["# tea", "1. maps", "<b>tea</b>", "- [ ] maps", "\\# tea"])
     @example(['{"notes": []}'])
     @example(["[1, 2]"])

@@ -12,7 +12,8 @@ PINNED, INSTRUCTION = "I am a harbour pilot", "Always answer in bullet points"
 def full(ada):
     """Ada, with 300 notes."""
     ada.ok("PATCH", "settings/", {"include_sensitive": True})
-    lines = [*material.notes(297), KAYAK]
+    facts = [note for note in material.notes(500) if not note.startswith("When I ask")]
+    lines = [*facts[:297], KAYAK]
     for part in (lines[:200], lines[200:]):
         ada.ok("POST", "import/", {"text": "\n".join(part)})
     ada.add(INSTRUCTION, kind="instruction")
