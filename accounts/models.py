@@ -8,6 +8,7 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.utils import timezone
 
+from accounts.prepared import by_key
 from accounts.sealing import Cipher, SealedText, new_key
 from accounts.wrapping import WrappedField
 
@@ -70,7 +71,7 @@ class Installation(models.Model):
 
     @classmethod
     def current(cls) -> "Installation":
-        return cls.objects.get()
+        return by_key(cls, 1)
 
 
 class KeyCheck(models.Model):
@@ -121,6 +122,10 @@ class Person(AbstractBaseUser):
             super().save(*args, **kwargs)
             Keyring.objects.create(person=self)
 
+    @cached_property
+    def keyring(self) -> "Keyring":
+        return by_key(Keyring, self.pk)
+
     # Django's admin asks these. It is open to owners, and shows no content to anyone.
 
     @property
@@ -138,7 +143,7 @@ class Person(AbstractBaseUser):
 class Keyring(models.Model):
     """The key to a person's chats, projects and token names. Their notes have a key of their own."""
 
-    person = models.OneToOneField(Person, models.CASCADE, primary_key=True)
+    person = models.OneToOneField(Person, models.CASCADE, primary_key=True, related_name="+")
     content_key = WrappedField(default=new_key)
 
     def __str__(self) -> str:

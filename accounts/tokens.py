@@ -7,11 +7,13 @@ from typing import Any
 from uuid import UUID
 
 from django.db import DatabaseError
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.errors import NotFound
 from accounts.models import Person, Token
+from accounts.prepared import prepared
 
 PREFIX = "rmb_"
 
@@ -38,8 +40,7 @@ def revoke(person: Person, token_id: UUID) -> None:
 
 
 def authenticate(secret: str) -> Actor | None:
-    token = Token.objects.select_related("person").filter(digest=digest(secret)).first()
-    return use(token) if token and token.person.is_active else None
+    return next((use(token) for token in _with_digest(digest(secret)) if token.person.is_active), None)
 
 
 def use(token: Token) -> Actor:
@@ -48,3 +49,8 @@ def use(token: Token) -> Actor:
         with suppress(DatabaseError):  # a full disk must not stop reading
             Token.objects.filter(pk=token.pk).update(last_used_on=today)
     return Actor(token.person, token)
+
+
+@prepared
+def _with_digest(digest: str) -> QuerySet[Token]:
+    return Token.objects.select_related("person").filter(digest=digest)

@@ -1,3 +1,4 @@
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -6,28 +7,30 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.errors import NotFound
+from accounts.prepared import prepared
 from chats.models import TEMPORARY_LIFE, Chat, Message
 from projects.models import Project
 
 
 def visible(actor: Actor) -> QuerySet[Chat]:
-    """A temporary chat is gone when its time is up, whether or not it has been deleted yet."""
-    chats = actor.person.chats.exclude(temporary=True, created_at__lt=timezone.now() - TEMPORARY_LIFE)
-    return chats.filter(project=actor.project_id) if actor.project_id else chats
+    return _visible(actor.person.chats.all(), actor.project_id, timezone.now() - TEMPORARY_LIFE)
 
 
 def get(actor: Actor, chat_id: UUID) -> Chat:
-    chat = find(actor, pk=chat_id)
+    chat = find(actor, chat_id)
     if chat is None:
         raise NotFound("chat")
     return chat
 
 
-def find(actor: Actor, **wanted: Any) -> Chat | None:
-    chat = visible(actor).select_related("project").filter(**wanted).first()
-    if chat and chat.project:
-        chat.project.person = actor.person
-    return chat
+def find(actor: Actor, chat_id: UUID | None = None, key: str | None = None) -> Chat | None:
+    """By its id, or by its key."""
+    for chat in _one(actor.person.pk, actor.project_id, timezone.now() - TEMPORARY_LIFE, chat_id, key):
+        chat.person = actor.person
+        if chat.project:
+            chat.project.person = actor.person
+        return chat
+    return None
 
 
 def recent(actor: Actor, archived: bool = False) -> QuerySet[Chat]:
@@ -78,3 +81,15 @@ def export(actor: Actor) -> list[dict[str, Any]]:
         describe_whole(chat) | {"memory_enabled": chat.memory_enabled, "send_outside": chat.send_outside}
         for chat in visible(actor).order_by("created_at")
     ]
+
+
+def _visible(chats: QuerySet[Chat], tied_to: UUID | None, ended: datetime) -> QuerySet[Chat]:
+    """A temporary chat is gone when its time is up, whether or not it has been deleted yet."""
+    chats = chats.exclude(temporary=True, created_at__lt=ended)
+    return chats.filter(project=tied_to) if tied_to else chats
+
+
+@prepared
+def _one(person: UUID, tied_to: UUID | None, ended: datetime, chat_id: UUID | None, key: str | None) -> QuerySet[Chat]:
+    chats = _visible(Chat.objects.filter(person=person), tied_to, ended).select_related("project")
+    return chats.filter(pk=chat_id) if key is None else chats.filter(key=key)

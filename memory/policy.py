@@ -7,6 +7,7 @@ from typing import Protocol
 from accounts.actor import Actor
 from accounts.errors import Refusal
 from accounts.models import Installation
+from accounts.prepared import by_key
 from memory.models import Memory, OutsideModels
 from memory.text.packing import SMALLEST_WINDOW
 
@@ -67,7 +68,7 @@ class Switches:
 
     @classmethod
     def of(cls, actor: Actor) -> "Switches":
-        return cls(Installation.current(), Memory.objects.get(pk=actor.person.pk))
+        return cls(Installation.current(), by_key(Memory, actor.person.pk))
 
     def blocked(self, use: Use, chat: ChatSwitches | None = None, model: Model | None = None) -> Reason | None:
         """The first reason against this use, or None. Sending to no named model counts as sending outside."""

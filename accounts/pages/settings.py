@@ -53,9 +53,7 @@ def token_list(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = bound(request, TokenForm, person=actor.person)
     if secret := attempt(form, lambda **values: tokens.issue(actor.person, **values)):
         form = TokenForm(person=actor.person)
-    issued = (
-        actor.person.tokens.filter(shared_app=None).select_related("project__person__keyring").order_by("-created_at")
-    )
+    issued = actor.person.tokens.filter(shared_app=None).select_related("project__person").order_by("-created_at")
     context = {"form": form, "secret": secret, "tokens": issued, "address": installation.address()}
     return render(request, "accounts/tokens.html", context)
 

@@ -66,7 +66,7 @@ def begin(actor: Actor | None, headers: Mapping[str, str], request: dict[str, An
         exchange.memory = "channel" if marks.channel else "guest"
         return _without_memory(exchange, said, NO_MEMORY)
     try:
-        transcript = Transcript(actor, messages)
+        transcript = Transcript(actor, marks, messages)
         thread = threads.find(actor, marks, transcript)
         turn = turns.take(
             actor,

@@ -12,6 +12,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
+from accounts.prepared import prepared
 from chats import actions, queries
 from chats.gateway import wording
 from chats.gateway.marks import Marks
@@ -25,11 +26,12 @@ REGENERATION = timedelta(hours=1)
 class Transcript:
     """The person's messages up to the last, each with the answer that came before it."""
 
-    def __init__(self, actor: Actor, messages: list[dict[str, Any]]) -> None:
+    def __init__(self, actor: Actor, marks: Marks, messages: list[dict[str, Any]]) -> None:
         token = actor.token
         assert token is not None
         self._cipher = actor.person.keyring.cipher
         self._app = f"shared {token.shared_app_id}" if token.shared_app_id else f"{token.project_id} {token.name}"
+        self._named = _digest(marks.chat)
         self._digests: list[bytes] = []
         answer = ""
         for message in messages:
@@ -58,7 +60,8 @@ class Transcript:
     def _fingerprint(self, digests: list[bytes]) -> str:
         """The first half covers only the last two texts, for apps that leave a long chat's beginning out."""
         halves = (
-            self._cipher.fingerprint(b"".join(part), f"transcript {self._app}") for part in (digests[-2:], digests)
+            self._cipher.fingerprint(b"".join([self._named, *part]), f"transcript {self._app}")
+            for part in (digests[-2:], digests)
         )
         return "".join(half[:HALF] for half in halves)
 
@@ -76,9 +79,9 @@ def find(actor: Actor, marks: Marks, transcript: Transcript) -> Thread:
     chat = _own(actor, marks.chat) or _keyed(actor, marks, transcript.key(marks.chat))
     if not _fits(chat, marks):
         chat = _keyed(actor, marks, transcript.key(f"{marks.project} {marks.temporary} {marks.chat}"))
-    again = _matching(transcript.now, transcript.unanswered).filter(chat_id=chat.pk).first()
+    again = next((each for each in _latest(transcript.now, transcript.unanswered) if each.chat_id == chat.pk), None)
     # An app may send each message alone. Then the same words, some turns later, are a new message.
-    if again and transcript.is_opening and again != queries.last_turn(chat):
+    if again and transcript.is_opening and again.has_sequel:
         again = None
     return Thread(chat, again)
 
@@ -91,7 +94,7 @@ def _own(actor: Actor, chat_id: str) -> Chat | None:
     """A chat made through the API. A shared app reaches only the chats that it started."""
     with suppress(ValueError):
         if actor.token and not actor.token.shared_app_id:
-            return queries.find(actor, pk=UUID(chat_id))
+            return queries.find(actor, UUID(chat_id))
     return None
 
 
@@ -115,13 +118,13 @@ def _fits(chat: Chat, marks: Marks) -> bool:
 def _by_transcript(actor: Actor, marks: Marks, transcript: Transcript) -> Thread:
     if transcript.is_opening:
         return _opening(actor, marks, transcript)
-    known = _with_sequel(_matching(transcript.last_answer, transcript.now, transcript.last_message))
+    known = _latest(transcript.last_answer, transcript.now, transcript.last_message)
     # Of chats that have run alike so far, one that still waits for this message takes it.
     order = [(transcript.last_answer, False), (transcript.now, False), (transcript.now, True)]
     order += [(transcript.last_message, False), (transcript.last_answer, True), (transcript.last_message, True)]
     found = sorted(known, key=lambda message: order.index((message.fingerprint, message.has_sequel)))
     for message in found or _by_last_texts(transcript):
-        chat = queries.find(actor, pk=message.chat_id)
+        chat = queries.find(actor, message.chat_id)
         if chat and _fits(chat, marks):
             return Thread(chat, message if message.fingerprint[:HALF] == transcript.now[:HALF] else None)
     return Thread(_start(actor, marks))
@@ -129,14 +132,11 @@ def _by_transcript(actor: Actor, marks: Marks, transcript: Transcript) -> Thread
 
 def _opening(actor: Actor, marks: Marks, transcript: Transcript) -> Thread:
     """A new chat, unless it retries one that got no answer. It may be a regeneration, so it is learned from once."""
-    recent = list(
-        _matching(transcript.now, transcript.unanswered).filter(created_at__gt=timezone.now() - REGENERATION)[
-            :CANDIDATES
-        ]
-    )
     learn = True
-    for message in recent:
-        chat = queries.find(actor, pk=message.chat_id)
+    for message in _latest(transcript.now, transcript.unanswered):
+        if message.created_at < timezone.now() - REGENERATION:
+            break
+        chat = queries.find(actor, message.chat_id)
         if chat and (chat.project_id, chat.temporary) == (marks.project or actor.project_id, marks.temporary):
             failed = _matching(transcript.unanswered).filter(pk=message.pk)
             if message.fingerprint == transcript.unanswered and failed.update(fingerprint=transcript.now):
@@ -160,9 +160,14 @@ def _matching(*fingerprints: str) -> QuerySet[Message]:
     return Message.objects.filter(fingerprint__in=fingerprints).order_by("-number")
 
 
-def _with_sequel(messages: QuerySet[Message]) -> list[Any]:
+@prepared
+def _latest(*fingerprints: str) -> QuerySet[Any]:
+    return _with_sequel(_matching(*fingerprints))
+
+
+def _with_sequel(messages: QuerySet[Message]) -> QuerySet[Any]:
     later = Message.objects.filter(chat=OuterRef("chat"), number__gt=OuterRef("number"), role=Message.Role.USER)
-    return list(messages.annotate(has_sequel=Exists(later))[:CANDIDATES])
+    return messages.defer("sealed_content").annotate(has_sequel=Exists(later))[:CANDIDATES]
 
 
 def _digest(text: str) -> bytes:

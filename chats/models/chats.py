@@ -46,6 +46,7 @@ class Chat(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["person", "-updated_at"]),
+            models.Index(fields=["person", "key"]),  # SQLite cannot tell that the constraint's index would do
             models.Index(fields=["created_at"], condition=models.Q(temporary=True), name="temporary_chats"),
             models.Index(fields=["learn_at"], condition=models.Q(learn_at__isnull=False), name="chats_to_learn_from"),
         ]
