@@ -82,6 +82,7 @@ def review(
     preview = importing.preview(actor, entries, project)
     context |= {
         "preview": preview,
+        "lines": sorted(preview.lines, key=lambda line: line.fate is not importing.Fate.REFUSED),
         "offered": then is not None,
         "ticks": {line.line for line in preview.lines if line.ticked} if ticks is None else ticks,
         "counts": dict(Counter(line.fate.value for line in preview.lines)),
