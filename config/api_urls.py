@@ -23,6 +23,7 @@ urlpatterns = [
     path("notes/<uuid:id>/", notes.OneNote.as_view()),
     path("notes/<uuid:id>/history/", notes.History.as_view()),
     path("notes/<uuid:id>/restore/", notes.Restore.as_view()),
+    path("notes/<uuid:id>/approve/", notes.Approve.as_view()),
     path("undo/", notes.Undo.as_view()),
     path("settings/", whole.Settings.as_view()),
     path("import/", whole.Import.as_view()),

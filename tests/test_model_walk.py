@@ -24,9 +24,6 @@ NOT_EXPORTED = {
     "accounts.Lease": "It says only that a job is running.",
     "account.EmailConfirmation": "Unused: confirmation links are signed, not stored.",
     "admin.LogEntry": "It names only plans, and the owner's log has the same.",
-    "chats.Deletion": "Keyed hashes, which cannot be read back.",
-    "chats.Digest": "Made from messages, which are exported.",
-    "chats.SearchIndex": "A key and a counter.",
     "sessions.Session": "A credential.",
     "socialaccount.SocialToken": "Unused: the provider's tokens are not stored.",
 }

@@ -57,7 +57,9 @@ const on = (type, listener) => document.body.addEventListener(type, listener);
 new MutationObserver(fadeNotices).observe(notices, { childList: true });
 fadeNotices();
 
-on("htmx:afterSwap", ({ target }) => target === dialogContent && dialogContent.firstElementChild && openDialog());
+on("htmx:afterSwap", ({ target, detail }) => {
+  if (target === dialogContent && detail.xhr.getResponseHeader("HX-Reswap") !== "none") openDialog();
+});
 on("htmx:afterSettle", () => {
   // When the control in use has gone with its note, the keyboard goes on from the list rather than the page's top.
   if (hadFocus && !hadFocus.isConnected && document.activeElement === document.body) {

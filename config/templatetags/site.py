@@ -21,10 +21,10 @@ def link(context: Context, name: str, label: str, under: bool = False) -> str:
 @register.filter
 def reworded(form: BaseForm | str) -> BaseForm | str:
     """One of django-allauth's forms, labelled as this site's are."""
-    for name, field in form.fields.items() if isinstance(form, BaseForm) else ():
-        field.widget.attrs.pop("placeholder", None)
-        field.label = "E-mail address" if name in ("login", "email") else str(field.label or "").capitalize()
-        if name == "password1":
+    for field in form if isinstance(form, BaseForm) else ():
+        field.field.widget.attrs.pop("placeholder", None)
+        field.label = "E-mail address" if field.name in ("login", "email") else str(field.label).capitalize()
+        if field.name == "password1":
             field.help_text = PASSWORD_HELP
     return form
 

@@ -1,7 +1,10 @@
 import pytest
 
-from memory.models import Note, NoteVersion
-from tests.api.helpers import KAYAK, OVEN, ROWING, SECRET, SENSITIVE, learn
+from memory import writing
+from memory.change import Origin
+from memory.models import Note, NoteVersion, Source
+from tests.api.helpers import KAYAK, OVEN, ROWING, SECRET, SENSITIVE, given, learn
+from tests.cast import Caller
 
 
 def test_a_new_note_says_what_it_is_and_where_it_came_from(ada):
@@ -161,3 +164,14 @@ def test_paging_skips_nothing_when_notes_are_deleted_on_the_way(ada):
             ada.ok("DELETE", f"notes/{note['id']}/")
         path = page["next"]
     assert seen == [f"Shelf {number} holds maps" for number in reversed(range(7))]
+
+
+def test_an_agents_instruction_is_approved_only_with_a_full_token(ada):
+    text = "Always answer in bullet points"
+    note = writing.add(ada.actor, text, kind="instruction", origin=Origin(Source.AGENT, "Coder")).note
+    path = f"notes/{note.id}/approve/"
+    for scope in ("agent", "chat", "read"):
+        assert Caller(ada.person, scope=scope).refused("POST", path) == "forbidden"
+    assert given(ada) == ""
+    assert ada.ok("POST", path)["awaiting"] is False
+    assert text in given(ada)
