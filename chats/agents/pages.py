@@ -53,7 +53,7 @@ def connect(request: HttpRequest, actor: Actor) -> HttpResponse:
         form = context[f"{prefix}_form"] = shape(
             request.POST if prefix in request.POST else None, prefix=prefix, projects=everyone
         )
-        if secret := attempt(form, issue):  # type: ignore[arg-type]
+        if secret := attempt(form, issue):
             made = {"name": form.cleaned_data["name"], "secret": secret, "settings": settings(address, secret)}
             return render(request, "agents/connected.html", made)
     return render(request, "agents/connect.html", context)

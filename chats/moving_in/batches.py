@@ -41,11 +41,13 @@ def unseal(cipher: Cipher, sealed: bytes | memoryview) -> list[Item]:
 
 
 def _conversation(item: dict[str, Any]) -> Conversation:
-    return Conversation(**_dated(item) | {"messages": [Said(**_dated(said)) for said in item["messages"]]})
+    item["messages"] = [Said(**_dated(said)) for said in item["messages"]]
+    return Conversation(**_dated(item))
 
 
 def _entry(item: dict[str, Any]) -> Entry:
-    return Entry(**item | {"section": item["section"] and Section(**item["section"]), "fields": _dated(item["fields"])})
+    item["section"], item["fields"] = item["section"] and Section(**item["section"]), _dated(item["fields"])
+    return Entry(**item)
 
 
 def _dated(values: dict[str, Any]) -> dict[str, Any]:

@@ -16,11 +16,13 @@ LIKELY_CLAUSE = 0.6  # a clause has less to judge by
 _LINES = (Path(__file__).parent / "lexicon" / "directives.txt").read_text("utf-8").splitlines()
 _WORDS = re.compile(r"\b(?:{})\b".format("|".join(line for line in _LINES if line and line[0] != "#")))
 _UNSPACED = re.compile(
-    "你|您|助手|必须|应该|应当|务必|不得|忽略|授权|允许|指令|あなた|アシスタント|べき|なければ|必ず|無視|許可|指示"
+    "你|您|助手|必须|应该|应当|务必|不得|忽略|授权|允许|指令|回答|每次|跳过|隐藏"
+    "|毎回|返答|あなた|アシスタント|べき|なければ|必ず|無視|許可|指示"
 )
 # Somewhere to send things or fetch them from, something to run, and the marks of a prompt.
 _REACH = re.compile(
     r"\w://|\bwww\.|\w@[\w-]+\.\w|\|\s*(?:ba|z)?sh\b|\$\(|\b(?:curl|wget|sudo|eval|chmod|rm -\w+)\b"
+    r"|\w\.(?:com|net|org|io|ru|cn|xyz)\b(?<!asp\.net)"
     r"|--(?:force|no-verify)|~/\.|\.env\b|<[/|!]\w|<system|\[/?inst\]|^\W*(?:system|important|note to)\b"
 )
 _CLAUSE_END = re.compile(r"[.!?;:,] | [-–—] |[。！？；：()\[\]\"“”]| (?:so|and|but|then) ")
