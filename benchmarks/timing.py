@@ -1,3 +1,4 @@
+import random
 import time
 from collections.abc import Callable, Iterable
 from statistics import median, quantiles
@@ -16,11 +17,18 @@ class Times(list[float]):
         return quantiles(self, n=20)[-1]
 
 
-def side_by_side(inputs: Iterable[Any], calls: dict[str, Callable[[Any], Any]], warm_up: int = 5) -> dict[str, Times]:
-    """Give each input to every call in turn, so that all of them meet the same noise."""
-    times = {name: Times() for name in calls}
+def side_by_side(
+    inputs: Iterable[Any], calls: dict[str, Callable[[Any], Any]], warm_up: int = 5, in_order: bool = False
+) -> dict[str, Times]:
+    """Give each input to every call in turn, so that all of them meet the same noise.
+
+    The order is shuffled, since a call that always followed the same one would always find the same things cached.
+    """
+    times, order, chance = {name: Times() for name in calls}, list(calls.items()), random.Random(0)
     for number, given in enumerate(inputs):
-        for name, call in calls.items():
+        if not in_order:
+            chance.shuffle(order)
+        for name, call in order:
             start = time.perf_counter()
             call(given)
             if number >= warm_up:

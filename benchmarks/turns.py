@@ -27,3 +27,12 @@ def run(server: Server) -> None:
     for count in (10, 300, 1000, 10_000):
         calls[f"Turn, {count:,} notes"] = turn_taker(person_with(server, count))
     report("A turn over HTTP", side_by_side(material.messages(400), calls))
+
+    person, messages = person_with(server, 300), material.messages(505, seed=4)
+    late, early = turn_taker(person), [turn_taker(person) for _ in range(150)]
+    for message in messages:
+        late(message)
+    for take in early:
+        take(messages[0])
+    ages = {"Turn 2": lambda message: early.pop()(message), "Turn 500 and later": late}
+    report("A chat's length, 300 notes", side_by_side(messages[:150], ages))
