@@ -6,20 +6,26 @@ that its note must hold; "-" is none.
 """
 
 import datetime
+import re
 from collections.abc import Iterable, Iterator
 from statistics import mean
 
-from chats.learner import judge, propose
+from chats.learner import frames, judge, propose
 from chats.learner.candidates import Candidate, candidates
 from chats.learner.language import language_of
-from chats.learner.speech import Turn
+from chats.learner.speech import Turn, marked_speech
 from memory.text.classifier import Classifier
+from memory.text.embedder import embed
+from memory.text.sentences import sentences
 from training import fitting
 
 SAID_ON = datetime.date(2024, 3, 10)
 
 
 def fit() -> None:
+    texts, labels = zip(*dict(_frames()).items(), strict=True)
+    inputs = [frames.features(text) for text in texts], [embed(text) for text in texts]
+    fitting.save(frames.WEIGHTS, fitting.fit(*inputs, labels, strength=30, feature_scale=0.15, min_count=1))
     fitting.save(judge.WEIGHTS, _fitted(_labelled(fitting.read("learner", "train"))))
 
 
@@ -50,12 +56,24 @@ def _labelled(rows: Iterable[list[str]]) -> Iterator[tuple[Candidate, str]]:
     for row in rows:
         if row[0] in (judge.DURABLE, judge.NOT_DURABLE):
             label, clause = row
-            yield next(candidates(clause), Candidate(clause, language_of(clause), "statement")), label
+            yield next(candidates(marked_speech(clause)), Candidate(clause, language_of(clause), "statement")), label
             continue
         facts, earlier, message = case(row)
-        for candidate in candidates(message, earlier):
+        found = list(candidates(speech := marked_speech(message, earlier), earlier))
+        # "I am a welder" in somebody's letter says nothing about such clauses.
+        framed = frames.in_frames(sentences(speech), {candidate.sentence for candidate in found}, earlier)
+        for candidate in (candidate for candidate in found if candidate.sentence not in framed):
             is_durable = any(holds(candidate.text, fact) for fact in facts)
             yield candidate, judge.DURABLE if is_durable else judge.NOT_DURABLE
+
+
+def _frames() -> Iterator[tuple[str, str]]:
+    """The sentences of a message that holds a fact and quotes nothing are plain. `examples/frames` has the rest."""
+    for row in fitting.read("learner", "train"):
+        if row[0] not in ("-", judge.NOT_DURABLE) and not re.search('["“`]|\\\\n', row[-1]):
+            openers = (text for sentence in sentences(row[-1]) for text in frames.openers(sentence))
+            yield from ((text, frames.Frame.PLAIN.value) for text in openers if language_of(text) == "en")
+    yield from ((text, label) for label, text in fitting.read("frames", "train"))
 
 
 def case(row: list[str]) -> tuple[list[list[str]], list[Turn], str]:

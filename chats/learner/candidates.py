@@ -9,10 +9,12 @@ from chats.learner.clauses import Clause, clauses
 from chats.learner.language import language_of, listed, rewrites, rewritten
 from chats.learner.references import completed, joined, person_in, with_person
 from chats.learner.replies import as_statement
-from chats.learner.speech import Turn, marked_speech, sentences
+from chats.learner.speech import Turn
+from memory.text.sentences import sentences
 
 LONGEST_SENTENCE = 700
 MOST_CLAUSES = 60
+_NOT_MEANT = ("sarcasm", "bystander")
 REMARK = "remark"  # a clause that is not about the person, and can only be part of a note
 
 
@@ -25,8 +27,8 @@ class Candidate:
     sentence: int = 0
 
 
-def candidates(message: str, earlier: Sequence[Turn] = ()) -> Iterator[Candidate]:
-    speech = marked_speech(message, earlier)
+def candidates(speech: str, earlier: Sequence[Turn] = ()) -> Iterator[Candidate]:
+    """`speech` is a message as `marked_speech` leaves it."""
     usual = language_of(speech)
     if listed(usual, "joking").search(speech):
         return
@@ -56,14 +58,14 @@ def _in_clauses(speech: str, usual: str) -> Iterator[Candidate]:
             yield told
         for mention in _mentions(clause.text, code):
             yield Candidate(mention, code, "mention", clause.link, number)
-        previous = clause.text
+        previous = clause.text if not listed(code, "emphasis").fullmatch(text) else previous
 
 
 def _claimed(speech: str, usual: str) -> Iterator[tuple[int, str, Clause]]:
     """The clauses that are meant, each with its sentence's number and language."""
     for number, sentence in enumerate(sentences(speech)):
         code = language_of(sentence, usual)
-        if len(sentence) > LONGEST_SENTENCE or listed(code, "sarcasm").search(sentence):
+        if len(sentence) > LONGEST_SENTENCE or any(listed(code, name).search(sentence) for name in _NOT_MEANT):
             continue
         for clause in clauses(sentence, code):
             masked = with_quotes_masked(clause.text)

@@ -8,6 +8,7 @@ from chats.learner.language import UNSPACED, listed, rewritten
 
 _PAUSE = re.compile(
     r"[;；]|\.{2,}|…|[!?]+(?= )| [-–]+ |—|[:：](?!\d|//)|[,，、](?!\d{3})|[(（)）]|(?=¿)"
+    r"|\ufffc(?= +(?:[A-Z]|(?:i|im|my|we|our|btw|also)\b))"  # a quotation that took its sentence's full stop with it
     # Full stops that the sentence splitter passes over: before a single letter, or in text typed in lower case.
     r"|\.(?= [iI]\b)|(?<=[a-z]{2})\.(?= [A-Z] )|(?<=[a-z]{4})(?<!approx)\.(?= [a-z])"
 )
@@ -80,7 +81,8 @@ def _starts_clause(text: str, code: str) -> bool:
 def _is_lead_in(piece: str, code: str) -> bool:
     """Whether the piece only says when or where the next one holds: "From now on,", "At work,"."""
     text = _trimmed(piece, code)[1]
-    return len(text) <= _LONGEST_LEAD_IN and bool(listed(code, "lead_in").fullmatch(text))
+    is_one = listed(code, "lead_in").fullmatch
+    return len(text) <= _LONGEST_LEAD_IN and bool(is_one(text) or all(map(is_one, text.split(", "))))
 
 
 def _trimmed(piece: str, code: str) -> tuple[str, str]:

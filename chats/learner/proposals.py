@@ -7,10 +7,12 @@ from itertools import islice
 
 from chats.learner.candidates import REMARK, Candidate, candidates
 from chats.learner.dates import with_real_dates
+from chats.learner.frames import in_frames
 from chats.learner.judge import durability
 from chats.learner.language import UNSPACED, listed
 from chats.learner.references import joined
-from chats.learner.speech import Turn, context, is_playing
+from chats.learner.speech import Turn, context, is_playing, marked_speech
+from memory.text.sentences import sentences
 from memory.text.tidy import tidy
 from memory.text.words import terms
 
@@ -40,7 +42,8 @@ class _Fact:
 def propose(message: str, said_on: datetime.date, earlier: Sequence[Turn] = ()) -> list[Proposal]:
     """The notes in a user's message. `earlier` is the chat so far as (role, text), oldest first: context only."""
     facts: list[_Fact] = []
-    for candidate in islice(candidates(message, earlier), MOST_JUDGED):
+    speech = marked_speech(message, earlier)
+    for candidate in islice(candidates(speech, earlier), MOST_JUDGED):
         note = _as_note(candidate, said_on)
         if not note or any(kept.confidence >= THRESHOLD and _restates(candidate, note, kept) for kept in facts):
             continue
@@ -48,7 +51,10 @@ def propose(message: str, said_on: datetime.date, earlier: Sequence[Turn] = ()) 
             facts = _with(_Fact(candidate, note, 0 if candidate.form == REMARK else confidence), facts)
     best = max((fact.confidence for fact in facts), default=0)
     bar = max(THRESHOLD, min(FURTHER_THRESHOLD, best))
-    return [Proposal(_capitalised(fact.note), round(fact.confidence, 2)) for fact in facts if fact.confidence >= bar]
+    sure = [fact for fact in facts if fact.confidence >= bar]
+    framed = in_frames(sentences(speech), {fact.candidate.sentence for fact in sure}, earlier) if sure else set()
+    own = [fact for fact in sure if fact.candidate.sentence not in framed]
+    return [Proposal(_capitalised(fact.note), round(fact.confidence, 2)) for fact in own]
 
 
 def propose_for_chat(messages: Iterable[tuple[str, str, datetime.date]]) -> Iterator[tuple[int, Proposal]]:
@@ -104,6 +110,8 @@ def _as_note(candidate: Candidate, said_on: datetime.date) -> str | None:
     if len(text) > LONGEST_NOTE:
         breaks = listed(candidate.language, "afterthought").finditer(text, LONGEST_NOTE // 4, LONGEST_NOTE)
         text = text[: max((found.start() for found in breaks), default=0)].rstrip(" ,;")
+    if listed(candidate.language, "unresolved").match(text):
+        return None
     is_phrase = " " in text or candidate.language in UNSPACED
     return text if is_phrase and terms(text) and "?" not in text and "？" not in text else None
 

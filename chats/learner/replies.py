@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from chats.learner.blocks import GAP
 from chats.learner.clauses import clauses
 from chats.learner.language import language_of, listed, rewrites, rewritten
-from chats.learner.speech import Turn, sentences
+from chats.learner.speech import Turn
+from memory.text.sentences import sentences
 
 _GLANCE = 300
 _LONGEST_ANSWER = 70

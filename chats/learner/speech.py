@@ -4,10 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import islice
 
-import sentencex
-
 from chats.learner.blocks import GAP, with_quotes_masked, without_blocks
 from chats.learner.language import ANY, listed
+from memory.text.sentences import sentences
 
 Turn = tuple[str, str]  # a role, "user" or "assistant", and what was written
 
@@ -65,25 +64,11 @@ def marked_speech(message: str, earlier: Sequence[Turn] = ()) -> str:
     return "".join(kept)
 
 
-def sentences(text: str) -> list[str]:
-    """The sentences, with their white space, so that they add up to the text. A line's end is a sentence's too."""
-    found: list[str] = []
-    for line in text.splitlines(keepends=True):
-        if found and not line.strip():
-            found[-1] += line
-            continue
-        parts = [part for part in sentencex.segment("en", line.encode(errors="replace").decode()) if part.strip()]
-        starts, at = [0], len(parts[0]) if parts else 0
-        for part in parts[1:]:
-            if (start := line.find(part, at)) > 0:
-                starts.append(start)
-                at = start + len(part)
-        found += [line[start:end] for start, end in zip(starts, [*starts[1:], None], strict=True)]
-    return found
-
-
 def _hand_over(sentence: str, rest: str) -> int | None:
     """Where in the sentence the person stops speaking and a text that they brought begins."""
+    head = _COLON.split(sentence, 1)[0]
+    if listed(ANY, "artefact").search(head) and not listed(ANY, "material").search(head):
+        return None
     work = listed(ANY, "textwork").search(sentence)
     for colon in islice(_COLON.finditer(sentence), _MOST_COLONS):
         lead, after = sentence[: colon.start()], (sentence[colon.end() :] + rest).lstrip()
