@@ -66,13 +66,15 @@ def test_the_rate_limit_is_shared(site, redis):
     assert allowed == sum(min(calls, RATE_LIMIT) for calls in minutes)
 
 
-def try_to_sign_in(port):
+def try_to_sign_in(port, email="nobody@example.org", **headers):
     guest = Client(port)
     page = guest.open("GET", "/accounts/login/")
     cookie, form = page.getheader("Set-Cookie").partition(";")[0], page.read().decode()
     proof = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', form)[1]
-    body = urlencode({"csrfmiddlewaretoken": proof, "login": "nobody@example.org", "password": "not it"}).encode()
-    return guest.send("POST", "/accounts/login/", body, Cookie=cookie, Content_Type="application/x-www-form-urlencoded")
+    body = urlencode({"csrfmiddlewaretoken": proof, "login": email, "password": "not it"}).encode()
+    return guest.send(
+        "POST", "/accounts/login/", body, Cookie=cookie, Content_Type="application/x-www-form-urlencoded", **headers
+    )
 
 
 def test_without_redis_turns_and_sign_in_work_and_jobs_catch_up_later(site, redis):
