@@ -4,8 +4,9 @@ UV := $(or $(shell command -v uv),.tools/bin/uv)
 BIN := .venv/bin
 HOST ?= 127.0.0.1
 PORT ?= 8000
+PARALLEL ?= $(if $(ARGS),,--numprocesses auto --maxprocesses 4 --dist loadfile)
 
-.PHONY: run setup test lint format bench
+.PHONY: run setup test test-postgres test-wheel lint format bench
 
 run: setup
 	@exec $(BIN)/remembrancer serve --host $(HOST) --port $(PORT)
@@ -13,7 +14,19 @@ run: setup
 setup: .venv/installed
 
 test: setup
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest $(PARALLEL) $(ARGS)
+
+# The tests that depend on DATABASE_URL and REDIS_URL, on throwaway servers.
+test-postgres: setup
+	$(BIN)/python -m benchmarks.engines $(BIN)/pytest $(PARALLEL) --ignore tests/text -m "not own_servers" $(ARGS)
+
+# Builds the wheel, installs it in a new environment with the locked dependencies, and uses every feature there.
+test-wheel: setup
+	work=$$(mktemp -d) && trap 'rm -r "$$work"' EXIT && \
+		$(UV) build --quiet --wheel --out-dir "$$work" && \
+		UV_PROJECT_ENVIRONMENT="$$work/env" $(UV) sync --quiet --locked --no-dev --no-install-project && \
+		$(UV) pip install --quiet --python "$$work/env" "$$work"/*.whl && \
+		$(BIN)/python -m tests.operations.installed "$$work/env/bin/remembrancer"
 
 lint: setup
 	$(BIN)/ruff check .

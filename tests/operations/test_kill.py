@@ -28,6 +28,7 @@ class Work:
     """One person's repeated `step`. It notes only what the server has acknowledged."""
 
     steps_a_round = 100
+    is_under_way = False
 
     def __init__(self, site):
         self.person, self.numbers, self.done = site.person(), itertools.count(), 0
@@ -38,10 +39,11 @@ class Work:
                 if stop.is_set():
                     return
                 self.step(next(self.numbers))
-                self.done += 1
+                self.done, self.is_under_way = self.done + 1, True
         except (OSError, http.client.HTTPException):
             assert stop.is_set()
         finally:
+            self.is_under_way = True
             self.person = Client(self.person.port, self.person.token)
 
 
@@ -159,7 +161,8 @@ def test_kill_9_loses_no_acknowledged_write_and_brings_nothing_back(install, eng
                 time.sleep(chance.choice([0.05, 1.2]) * chance.random())  # while it moves values, or at any time
                 rotation.kill()
                 assert rotation.wait() in (0, -9)
-            time.sleep(chance.uniform(0.3, 1.5))
+            wait_for(lambda: all(work.is_under_way for work in works))
+            time.sleep(chance.uniform(0, 1))
             stop.set()
             site.kill(*VICTIMS[number % len(VICTIMS)])
             for each in running:
@@ -167,6 +170,7 @@ def test_kill_9_loses_no_acknowledged_write_and_brings_nothing_back(install, eng
         site.start()
         for work in works:
             work.check()
+            work.is_under_way = False
 
     for work in works:
         work.step(next(work.numbers))

@@ -1,6 +1,5 @@
 """Two web processes, two workers and a scheduler, on PostgreSQL and Redis."""
 
-import re
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlencode
@@ -67,14 +66,10 @@ def test_the_rate_limit_is_shared(site, redis):
 
 
 def try_to_sign_in(port, email="nobody@example.org", **headers):
-    guest = Client(port)
-    page = guest.open("GET", "/accounts/login/")
-    cookie, form = page.getheader("Set-Cookie").partition(";")[0], page.read().decode()
-    proof = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', form)[1]
-    body = urlencode({"csrfmiddlewaretoken": proof, "login": email, "password": "not it"}).encode()
-    return guest.send(
-        "POST", "/accounts/login/", body, Cookie=cookie, Content_Type="application/x-www-form-urlencoded", **headers
-    )
+    proof = "a" * 32
+    headers |= {"Cookie": f"remembrancer_csrf={proof}", "Content_Type": "application/x-www-form-urlencoded"}
+    form = urlencode({"csrfmiddlewaretoken": proof, "login": email, "password": "not it"}).encode()
+    return Client(port).send("POST", "/accounts/login/", form, **headers)
 
 
 def test_without_redis_turns_and_sign_in_work_and_jobs_catch_up_later(site, redis):
