@@ -42,7 +42,7 @@ format: setup
 	$(BIN)/ruff format .
 
 bench: setup
-	$(BIN)/python -m benchmarks $(ARGS)
+	UV_PROJECT_ENVIRONMENT=.venv $(UV) run --locked --group peers python -m benchmarks $(ARGS)
 
 .venv/installed: pyproject.toml uv.lock | $(UV)
 	UV_PROJECT_ENVIRONMENT=.venv $(UV) sync --locked --compile-bytecode

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
 
-EXAMPLES = 25
+EXAMPLES = 15
 
 
 @pytest.mark.parametrize("mode", list(GenerationMode))

@@ -13,7 +13,8 @@ from accounts.actor import Actor
 from accounts.errors import Unreadable
 from accounts.models import Keyring, Person
 from accounts.sealing import Cipher, SealedText
-from chats.models import Connection
+from chats.history import indexing
+from chats.models import Batch, Connection, Offer, SearchIndex
 from config.operations.rotation import wrapped_fields
 from memory import change
 from memory.models import Memory, NoteVersion
@@ -30,7 +31,7 @@ class Damage:
 def find() -> Iterator[Damage]:
     yield from _keys()
     for person in Person.objects.order_by("email").iterator():
-        for finder in (_notes, _texts):
+        for finder in (_notes, _texts, _search_index, _moving_in):
             try:
                 yield from finder(person)
             except Unreadable:
@@ -87,6 +88,27 @@ def _texts(person: Person) -> Iterator[Damage]:
             ]:
                 mark = {text.column: cipher.seal(b"(damaged)", text.purpose)}
                 yield Damage(f"{text.purpose} {pk} of {person}", partial(rows.filter(pk=pk).update, **mark))
+
+
+def _search_index(person: Person) -> Iterator[Damage]:
+    if index := SearchIndex.objects.filter(person=person).first():
+        digests = index.digests.values_list("sealed", flat=True).iterator()
+        if not all(_opens(index.cipher, sealed, "digest") for sealed in digests):
+            yield Damage(f"the search index of {person}", partial(_index_again, person))
+
+
+@transaction.atomic
+def _index_again(person: Person) -> None:
+    change.lock(Actor(person))
+    indexing.start_afresh(Actor(person))
+
+
+def _moving_in(person: Person) -> Iterator[Damage]:
+    cipher = Memory.objects.get(pk=person.pk).cipher
+    for rows in (Offer.objects.filter(person=person), Batch.objects.filter(move__person=person)):
+        for pk, sealed in rows.values_list("pk", "sealed").iterator(10):
+            if not _opens(cipher, sealed, "moving in"):
+                yield Damage(f"a part of the conversations that {person} imported", rows.filter(pk=pk).delete)
 
 
 def _opens(cipher: Cipher, sealed: bytes, purpose: str) -> bool:

@@ -9,7 +9,7 @@ import pytest
 from cryptography.fernet import Fernet
 
 from benchmarks.scaled import wait_for
-from benchmarks.server import Server
+from benchmarks.server import LOCAL, Server
 from tests.operations.tools import (
     add,
     fails,
@@ -74,10 +74,13 @@ def test_one_damaged_note_harms_nothing_else_and_doctor_removes_just_it(install)
     damaged = add(ada, "My kayak is called Juniper")["id"]
     add(ada, "I row on Sundays")
     add(bram, "My oven shows Celsius")
-    chat = new_chat(ada, title="Boats")
+    ada.ok("PATCH", "settings/", {"search_past_chats": True})
+    chat = new_chat(ada, title="Boats", messages=[{"role": "user", "content": "When does the ferry leave?"}])
+    ada.settle()
     server.stop()
     sql(server, f"UPDATE memory_noteversion SET sealed_text = x'00' WHERE note_id = '{damaged.replace('-', '')}'")
     sql(server, "UPDATE chats_chat SET sealed_title = x'00'")
+    sql(server, "UPDATE chats_digest SET sealed = x'00'")
     server.start()
 
     status, answer = ada.send("GET", "notes/")
@@ -92,6 +95,8 @@ def test_one_damaged_note_harms_nothing_else_and_doctor_removes_just_it(install)
     assert "Every key, note and message opens" in succeeds(server, "doctor", "--remove-damaged")
     assert texts(ada) == {"I row on Sundays"}
     assert ada.ok("GET", f"chats/{chat}/")["title"] == "(damaged)"
+    ada.settle()
+    assert ada.ok("POST", "history/search/", {"query": "ferry", "model": LOCAL})["results"][0]["chat"] == chat
 
 
 def test_under_a_wrong_key_no_command_changes_anything(install):

@@ -55,9 +55,9 @@ def zipped(members):
     return file.getvalue()
 
 
-def import_file(ada, name, content):
+def import_file(ada, name, content, path="import/"):
     upload = httpx2.Request("POST", "/", files={"file": (name, content)})
-    return ada.send("POST", "import/", upload.read(), Content_Type=upload.headers["Content-Type"])
+    return ada.send("POST", path, upload.read(), Content_Type=upload.headers["Content-Type"])
 
 
 def upload(ada, content):
@@ -129,6 +129,12 @@ edge(
     2_000_000,
     "invalid",
     lambda ada, n: ada.send("POST", f"chats/{new_chat(ada)}/turns/", {"message": words(n), "model": LOCAL}),
+)
+edge(
+    "Preview of an import",
+    10_000,
+    "too_many_lines",
+    lambda ada, n: import_file(ada, "a.txt", b"I row\n" * n, "import/preview/"),
 )
 
 
