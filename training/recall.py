@@ -28,6 +28,7 @@ BRIDGE_RANK = 48
 BRIDGE_WEIGHT = 3.0
 SHRINKAGE = 3.0
 TOP = 5
+STORES = ("people", "strangers", "languages")  # the tests that list each person's notes
 
 embed = cache(embedder.embed)
 
@@ -102,7 +103,7 @@ def fit() -> None:
 def hit_rate(test: str, *, fitted: bool = True, with_previous: bool = True) -> float:
     """The share of a test's requests that have their note among the first five."""
     stores: defaultdict[str, list[str]] = defaultdict(list)
-    for owner, note, _ in fitting.read("recall", "test-people") + fitting.read("recall", "test-languages"):
+    for owner, note, _ in (row for name in STORES for row in fitting.read("recall", f"test-{name}")):
         stores[owner].append(note)
     rankers = {owner: Ranker(with_situations=fitted) for owner in stores}
     rows = {(owner, note): rankers[owner].add(note, embed(note)) for owner in stores for note in stores[owner]}
@@ -117,7 +118,7 @@ def hit_rate(test: str, *, fitted: bool = True, with_previous: bool = True) -> f
 
 def main() -> None:
     fit()
-    for test in ("people", "direct", "languages", "translated", "follow-ups"):
+    for test in ("people", "strangers", "direct", "languages", "translated", "follow-ups"):
         print(f"recall, {test}: hit@{TOP} {hit_rate(test):.3f} ({hit_rate(test, fitted=False):.3f} with no weights)")
     print(f"recall, follow-ups without the previous message: {hit_rate('follow-ups', with_previous=False):.3f}")
 
