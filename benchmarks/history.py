@@ -40,7 +40,9 @@ def run(server: Server) -> None:
         person.ok("POST", f"chats/{chat}/messages/", {"role": "assistant", "content": text})
         person.settle()
 
-    times = side_by_side(queries[:25], {"Bare embedding": embed, "": add, "The first search after it": search})
+    times = side_by_side(
+        queries[:25], {"Bare embedding": embed, "": add, "The first search after it": search}, in_order=True
+    )
     report("One new message", {name: row for name, row in times.items() if name})
 
 

@@ -28,5 +28,5 @@ def run(server: Server) -> None:
         "": lambda _: person.ok("POST", "erase/", erasure),
         "Cold, a chat's first turn": lambda message: next(new_chats)(message),
     }
-    times = side_by_side(messages[:60], steps)
+    times = side_by_side(messages[:60], steps, in_order=True)
     report("A person's index, 300 notes", {name: row for name, row in times.items() if name})

@@ -14,6 +14,7 @@ from memory.text import embedder, other_models, situations
 from memory.text.embedder import Vector
 from memory.text.follow_ups import is_follow_up
 from memory.text.situation_words import named_situations
+from memory.text.situations import Need, Situations
 from memory.text.words import terms
 
 __all__ = ["Mask", "Query", "Ranker", "best", "is_follow_up"]
@@ -24,7 +25,7 @@ ENDS = 400  # characters read from each end of a long message, where its request
 PREVIOUS_ENDS = 150  # fewer of the message before a follow-up, which would drown it
 WORD_WEIGHT = 0.3
 WORD_WEIGHT_IN_OTHER_SCRIPTS = 1.5  # the embedder knows English, and finds all texts of another script alike
-WORD_WEIGHT_BESIDE_SITUATIONS = 1.0  # situations spread the scores, and a name must still find its note
+WORD_WEIGHT_BESIDE_SITUATIONS = 1.5  # situations spread the scores, and a name must still find its note
 K1, B = 1.2, 0.75
 _OTHER_SCRIPT = re.compile(r"[^\W\d_a-zA-Z\u00c0-\u024f]")
 
@@ -87,17 +88,17 @@ class Postings:
 class Ranker:
     """Texts in numbered rows. The row of a discarded text is used again. The caller holds a lock, even to read.
 
-    `model` names the embedding model of its vectors. Situations are used only with the built-in one.
+    `model` names the embedding model of its vectors.
     """
 
     def __init__(self, with_situations: bool = True, model: str = "") -> None:
-        self._model, self._builtin = model, with_situations and not model
+        self._model, self._with_situations = model, with_situations
         self._vectors = np.zeros((0, 0), np.float32)  # as wide as the first vector added
         self._lengths = np.zeros(0, np.float32)
         self._words, self._cues = Postings(), Postings()
         self._free: list[int] = []
         self._bearings = np.zeros((0, 0), np.float32)  # situations × rows, so that a query reads only its own few
-        self._without_bearings: set[int] = set()
+        self._without_bearings: dict[int, list[str]] = {}  # each row's terms
 
     def __len__(self) -> int:
         return len(self._lengths)
@@ -117,15 +118,14 @@ class Ranker:
             self.reserve(1)
         if not self._vectors.size:
             self._vectors = np.zeros((len(self), len(vector)), np.float32)
-            self._builtin &= len(vector) == embedder.DIMENSIONS
         row = self._free.pop()
         found = terms(text)
         self._vectors[row], self._lengths[row] = vector, len(found)
-        self._words.add(row, set(found))
+        self._words.add(row, distinct := list(dict.fromkeys(found)))
         if cues:
             self._cues.add(row, set(terms(cues)).difference(found))
-        if self._builtin:
-            self._without_bearings.add(row)
+        if self._with_situations:
+            self._without_bearings[row] = distinct
         return row
 
     def discard(self, row: int, text: str, cues: str = "") -> None:
@@ -133,7 +133,7 @@ class Ranker:
         self._vectors[row] = self._lengths[row] = self._bearings[:, row : row + 1] = 0
         self._words.discard(row, found)
         self._cues.discard(row, set(terms(cues)) - found)
-        self._without_bearings.discard(row)
+        self._without_bearings.pop(row, None)
         self._free.append(row)
 
     def cosines(self, query: Query) -> Vector:
@@ -160,9 +160,10 @@ class Ranker:
 
     def relevance(self, query: Query, among: Mask) -> Vector:
         """How much a model that answers the query needs each row. Only the order has a meaning."""
-        need, weight = _need(query) if self._builtin and self._vectors.size else (None, self._word_weight(query))
-        if need:
-            self._find_bearings()
+        fitted = situations.load(self._model) if self._with_situations and self._vectors.size else None
+        need, weight = self._need(fitted, query) if fitted else (None, self._word_weight(query))
+        if fitted and need:
+            self._find_bearings(fitted)
             scores = self._vectors.dot(need.direction)
             scores += need.weights.dot(self._bearings.take(need.situations, axis=0))
         else:
@@ -171,7 +172,14 @@ class Ranker:
         return scores
 
     def _word_weight(self, query: Query) -> float:
-        return WORD_WEIGHT if self._model else _word_weight(query)
+        return WORD_WEIGHT if query.is_latin or self._model else WORD_WEIGHT_IN_OTHER_SCRIPTS
+
+    def _need(self, fitted: Situations, query: Query) -> tuple[Need | None, float]:
+        """What the query asks of a note, and the weight of shared words beside that."""
+        vector = query.prepare(self._model)
+        if (query.is_latin or self._model) and (need := fitted.need(vector, query.terms)):
+            return need, WORD_WEIGHT_BESIDE_SITUATIONS
+        return fitted.named_need(vector, named_situations(query.text, query.terms)), self._word_weight(query)
 
     def _holding_or_cued(self, term: str) -> array | None:
         holding, cued = self._words.get(term), self._cues.get(term)
@@ -194,26 +202,14 @@ class Ranker:
                 share = weight * (K1 + 1) * rarity / whole
                 scores[rows] += (share / slope) / (self._lengths[rows] + (1 + K1 * (1 - B)) / slope)
 
-    def _find_bearings(self) -> None:
+    def _find_bearings(self, fitted: Situations) -> None:
         """For all the rows added since the last time, in one product."""
         if more := len(self) - self._bearings.shape[1]:
-            self._bearings = np.pad(self._bearings, ((0, len(situations.load()) - len(self._bearings)), (0, more)))
+            self._bearings = np.pad(self._bearings, ((0, len(fitted) - len(self._bearings)), (0, more)))
         if self._without_bearings:
             rows = np.fromiter(self._without_bearings, np.intp)
-            self._bearings[:, rows] = situations.load().bearings(self._vectors[rows])
-            self._without_bearings = set()
-
-
-def _word_weight(query: Query) -> float:
-    return WORD_WEIGHT if query.is_latin else WORD_WEIGHT_IN_OTHER_SCRIPTS
-
-
-def _need(query: Query) -> tuple[situations.Need | None, float]:
-    """What the query asks of a note, and the weight of shared words beside that."""
-    fitted = situations.load()
-    if query.is_latin and (need := fitted.need(query.vector)):
-        return need, WORD_WEIGHT_BESIDE_SITUATIONS
-    return fitted.named_need(query.vector, named_situations(query.text, query.terms)), _word_weight(query)
+            self._bearings[:, rows] = fitted.bearings(self._vectors[rows], list(self._without_bearings.values()))
+            self._without_bearings = {}
 
 
 def best(scores: Vector, among: Mask, limit: int | None = None) -> list[int]:

@@ -71,7 +71,14 @@ def test_a_request_finds_the_note_that_it_needs(message, note):
 
 @pytest.mark.parametrize(
     ("test", "floor"),
-    [("people", 0.7), ("direct", 0.97), ("follow-ups", 0.88), ("languages", 0.92), ("translated", 0.8)],
+    [
+        ("people", 0.74),
+        ("strangers", 0.74),
+        ("direct", 0.97),
+        ("follow-ups", 0.88),
+        ("languages", 0.92),
+        ("translated", 0.8),
+    ],
 )
 def test_the_held_out_examples_are_found(test, floor):
     assert training.hit_rate(test) >= floor
@@ -92,8 +99,8 @@ def test_a_foreign_request_that_names_no_situation_gets_the_plain_score(message)
     assert np.array_equal(ranker.relevance(Query(message), among), ranker.scores(Query(message), among)[0])
 
 
-@pytest.mark.parametrize(("model", "builtin"), [(narrow, False), (narrow, True), (embed, False)])
-def test_another_model_gets_the_plain_score(model, builtin, monkeypatch):
+@pytest.mark.parametrize(("model", "builtin"), [(narrow, False), (embed, False)])
+def test_without_situations_the_score_is_the_plain_one(model, builtin, monkeypatch):
     monkeypatch.delattr(situations, "load")
     ranker, among = ranker_of(NOTES, model, builtin)
     query = Query("Groom my poodle", model)

@@ -26,7 +26,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         startup.prepare_data()
         startup.prepare_model()
-        embedding.prepare()
         self._said_at = time.monotonic()
         try:
             failed = self._for_each(list(reembedding.outdated()), "notes", self._convert)
