@@ -24,9 +24,9 @@ class Browser:
         self.url, self.session = f"http://127.0.0.1:{server.port}", requests.Session()
         self.session.trust_env = False
         link, token = re.findall(r"http\S+|rmb_\S+", server.run("adduser", f"{count}@example.org", "--token").stdout)
-        person = Client(server.port, token)
-        person.ok("PATCH", "settings/", {"include_sensitive": True})
-        person.load(material.notes(count))
+        self.person = Client(server.port, token)
+        self.person.ok("PATCH", "settings/", {"include_sensitive": True})
+        self.person.load(material.notes(count))
         self.post(self.session.get(link).url, password1=PASSWORD, password2=PASSWORD)
 
     def post(self, url: str, **form: str) -> None:

@@ -26,10 +26,16 @@ OWNERS_MAY_CHANGE = {"console/people/<uuid:id>/", "console/people/<uuid:id>/remo
 # What the control must send in place of the usual values.
 BODIES = {
     "api/v1/chats/<uuid:id>/remember/": {"message": None},
+    "api/v1/chats/<uuid:id>/answers/": {"model": "scripted"},
+    "v1/chat/completions": {"model": "scripted"},
 }
 # The routes, by their start, on which nobody succeeds here.
 NO_CONTROL = {
     "api/ ": "It is the answer for a path that no call has.",
+    "v1/ ": "The same, for the gateway.",
+    "metrics": "It takes a token of its own, and no person's.",
+    "api/v1/uploads/": "Its body is an export. tests/api/test_moving_in.py sends them.",
+    "api/v1/moving-in/offers/": "It needs an import's offers, which tests/api/test_moving_in.py has.",
     "accounts/2fa/": "These need a second factor, and tests/browser/test_signing_in.py has one.",
     "admin/accounts/": "Adding and deleting are refused to all. tests/browser/test_console.py does the rest.",
     "admin/autocomplete/": "No field uses it.",
@@ -57,23 +63,30 @@ def is_refusal(response):
 
 
 @pytest.mark.parametrize("name", AREAS)
-def test_nobody_else_reads_or_changes_what_is_a_persons(name, owner, stranger, work):
+def test_nobody_else_reads_or_changes_what_is_a_persons(name, owner, stranger, work, connect):
+    connect()
     assert owner.person.is_superuser
     suspended = Caller(PersonFactory())
     suspended_clients = {True: suspended.client, False: suspended.signed_in()}
     Person.objects.filter(pk=suspended.person.pk).update(is_active=False)
     account, faults = Furnished.make(work), []
+
+    def still_there(caller, **fields):
+        """One of the routes closes the account of whoever calls it."""
+        return caller if Person.objects.filter(pk=caller.person.pk).exists() else Caller(PersonFactory(**fields))
+
     for route in AREAS[name]:
         body, before = account.body | BODIES.get(route, {}), state(rows_of(account.caller.person))
         paths = list(account.paths(route))
-        for method in methods_of(client_of(stranger, route), paths[0]):
+        for method in methods_of(client_of(stranger := still_there(stranger), route), paths[0]):
+            stranger, owner = still_there(stranger), still_there(owner, is_owner=True)
             others = {
                 "a guest": Client(raise_request_exception=False),
                 "a suspended person": suspended_clients[takes_json(route)],
-                "a stranger": client_of(Caller(PersonFactory()), route),
+                "a stranger": client_of(stranger, route),
             }
             if route not in OWNERS_MAY_CHANGE:
-                others["an owner"] = client_of(Caller(PersonFactory(is_owner=True)), route)
+                others["an owner"] = client_of(owner, route)
             for who, client in others.items():
                 is_out = who in ("a guest", "a suspended person")
                 must_refuse = not route.startswith(PUBLIC) and (
@@ -91,7 +104,7 @@ def test_nobody_else_reads_or_changes_what_is_a_persons(name, owner, stranger, w
                         faults.append(f"{method} {route} answers {who} with {response.status_code}")
         if state(rows_of(account.caller.person)) != before:
             faults.append(f"{route} lets someone else change the person's rows")
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 @pytest.mark.parametrize("name", AREAS)
@@ -104,6 +117,8 @@ def test_the_same_requests_work_for_whoever_may_make_them(name, owner, work, con
         account = account or Furnished.make(work)
         for method in methods_of(client_of(owner, route), next(account.paths(route))):
             account = account or Furnished.make(work)
+            if not Connection.objects.exists():
+                connect()
             client = client_of(owner if route.startswith(FOR_OWNERS) else account.caller, route)
             body = account.body | {"base_url": server.url} | BODIES.get(route, {})
             answers = []
@@ -113,10 +128,12 @@ def test_the_same_requests_work_for_whoever_may_make_them(name, owner, work, con
                     break
             else:
                 if {answer.status_code for answer in answers} != {405}:
-                    faults.append(f"{method} {route}: {sorted({(a.status_code, a.content[:120]) for a in answers})}")
-            if method != "GET":
+                    faults.append(
+                        f"{method} {route}: {sorted({(a.status_code, a.text[:120] * takes_json(route)) for a in answers})}"
+                    )
+            if method != "GET" and not account.is_whole():
                 account = None
-    assert faults == []
+    assert not faults, "\n".join(faults)
 
 
 def test_the_walk_would_see_a_leak(ada, work):
@@ -142,7 +159,7 @@ def test_a_read_token_changes_nothing_and_a_tied_one_sees_nothing_outside_its_pr
         for body in (account.body, {name: value for name, value in account.body.items() if name != "project"}):
             if any(shows_the_mark(request(tied.client, method, path, body)) for method, path in asked):
                 faults.append(f"{route} shows a tied token what is outside its project")
-    assert faults == []
+    assert not faults, "\n".join(faults)
     assert len(account.caller.texts()) >= 2
 
 

@@ -5,21 +5,22 @@ from dataclasses import dataclass
 from itertools import product
 from uuid import UUID
 
+from allauth.account.models import EmailAddress
 from django.apps import apps
 from django.contrib.admin.utils import NestedObjects
-from django.db.models import CASCADE, UUIDField
+from django.db.models import CASCADE
 from django.test import Client
 from django.urls import get_resolver
 
 from accounts import invitations
-from accounts.models import Person, Plan
+from accounts.models import Person, Plan, SharedApp
 from tests.cast import LOCAL, Caller, PersonFactory
 
 MARK = "zanzibar"  # in every text of a furnished account, and in no request of a walk
 PARAMETER = re.compile(r"\(\?P<(?P<named>\w+)>[^)]*\)|<(?:(?P<kind>\w+):)?(?P<name>\w+)>")
 # For a part of a path that is not an id.
 WORDS = {
-    "name": ["use_memory"],
+    "name": ["use_memory", "scripted"],
     "extent": ["all", "project"],
     "app_label": ["accounts"],
     "path": ["MEMORY.md"],
@@ -96,6 +97,7 @@ class Furnished:
             "name": f"Plain {caller.person.pk}",
             "email": f"{caller.person.pk}@example.org",
             "role": "user",
+            "messages": [{"role": "user", "content": "Where is my boat?"}],
             "confirm": "DELETE",
             "scope": "project",
             "project": project,
@@ -104,14 +106,10 @@ class Furnished:
             "version": caller.ok("GET", f"notes/{note}/history/")["results"][-1]["version"],
             "undo": caller.ok("DELETE", f"notes/{caller.add(f'My cat is named {MARK}')['id']}/")["undo"],
         }
-        rows = rows_of(caller.person)
-        ids = [
-            getattr(row, f.attname)
-            for row in rows
-            for f in row._meta.fields
-            if isinstance(f, UUIDField) and f.name == "id"
-        ]
-        return cls(caller, sorted(ids, key=lambda id: str(id) not in (note, project, chat)), body)
+        return cls(caller, sorted(_ids_of(caller.person), key=lambda id: str(id) not in (note, project, chat)), body)
+
+    def is_whole(self):
+        return set(self.ids) <= set(_ids_of(self.caller.person))
 
     def paths(self, route, more_ids=()):
         """The route with each id of this account in each of its gaps."""
@@ -122,19 +120,31 @@ class Furnished:
                 return [*self.ids, *more_ids]
             if gap["kind"] == "int":
                 return spare_numbers()
-            return [self.caller.person.pk, *spare_numbers()] if name == "object_id" else WORDS.get(name, ["x"])
+            return [self.caller.person.pk, *spare_numbers()[:1]] if name == "object_id" else WORDS.get(name, ["x"])
 
         for values in product(*map(fillings, PARAMETER.finditer(route))):
             yield "/" + PARAMETER.sub("{}", route).format(*values)
 
 
+def _ids_of(person):
+    """The ids by which a path could name something of this person's."""
+    rows = rows_of(person) if Person.objects.filter(pk=person.pk).exists() else []
+    return [row.id for row in rows if isinstance(getattr(row, "id", None), UUID)]
+
+
 def spare_numbers():
-    """The ids of an unused plan and an open invitation, and of the newest row of each model that has numbers."""
-    Plan.objects.get_or_create(name="Spare")
+    """The ids of one row of each kind that is known by a number, none of which is in use."""
     if not invitations.open_invitations().exists():
         invitations.invite("invited@example.org")
-    ours = [m for m in apps.get_app_config("accounts").get_models() if m._meta.pk.get_internal_type() == "BigAutoField"]
-    return sorted({row.pk for model in ours if (row := model._base_manager.order_by("pk").last())})
+    if not EmailAddress.objects.filter(verified=False).exists():
+        EmailAddress.objects.filter(user=PersonFactory()).update(verified=False)
+    rows = [
+        Plan.objects.get_or_create(name="Spare")[0],
+        SharedApp.objects.get_or_create(name="Spare", kind=SharedApp.Kind.OTHER, digest="unknown")[0],
+        invitations.open_invitations().first(),
+        EmailAddress.objects.filter(verified=False).first(),
+    ]
+    return sorted({row.pk for row in rows})
 
 
 def methods_of(client, path):

@@ -176,7 +176,8 @@ def test_the_page_and_its_search_take_as_many_queries_with_many_notes_as_with_on
             client.post(f"{MEMORY}list/", {"q": "oak"})
         return len(captured)
 
-    ada.ok("POST", "import/", shelves(1))
+    ada.add("The oak is tall", project=ada.project())
+    queries()  # what a process reads only once
     few = queries()
     ada.ok("POST", "import/", shelves(60))
     for name in ("One", "Two"):

@@ -32,6 +32,12 @@ def test_each_note_is_one_line_that_cannot_close_the_frame_or_change_the_speaker
         assert not re.search(r"[<>＜＞\U000e0000-\U000e007f]|\[/?INST\]", line)
 
 
+@given(st.lists(NOTES, min_size=1, max_size=5))
+def test_the_parts_cost_no_less_than_the_whole(notes):
+    parts = framing.STANDING.tokens + sum(map(framing.line_tokens, notes))
+    assert framing.tokens(framing.STANDING.around(notes)) <= parts
+
+
 @given(st.text())
 def test_tidying_twice_changes_nothing(text):
     assert tidy(tidy(text)) == tidy(text)
