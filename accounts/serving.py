@@ -13,6 +13,8 @@ Result = TypeVar("Result")
 
 UNBUFFERED = {"X-Accel-Buffering": "no"}  # has nginx pass a stream on as it comes
 THREADS = ThreadPoolExecutor(settings.WEB_THREADS, "web")
+# Apart, so that no page waits behind a burst of chats.
+GATEWAY_THREADS = ThreadPoolExecutor(max(2, settings.WEB_THREADS // 2), "gateway")
 
 
 class Deferred(HttpResponse):
@@ -23,7 +25,7 @@ class Deferred(HttpResponse):
         self.finish = finish
 
 
-async def on_thread(function: Callable[..., Result], *args: Any) -> Result:
+async def on_thread(function: Callable[..., Result], *args: Any, threads: ThreadPoolExecutor = THREADS) -> Result:
     """Run code that uses the database. Once called, it runs to its end even if the caller is cancelled."""
 
     def run() -> Result:
@@ -33,4 +35,4 @@ async def on_thread(function: Callable[..., Result], *args: Any) -> Result:
         finally:
             close_old_connections()
 
-    return await asyncio.shield(asyncio.get_running_loop().run_in_executor(THREADS, run))
+    return await asyncio.shield(asyncio.get_running_loop().run_in_executor(threads, run))

@@ -71,9 +71,8 @@ def run(server: Server) -> None:
             )
         whole = sum(each.result() == model.usual.text for each in streams)
         report("The list of notes", pages)
-        print(
-            f"\n{whole} of {STREAMS} streams of {WORDS * PACE:.0f} s came whole, in {time.perf_counter() - start:.1f} s."
-        )
+        seconds = time.perf_counter() - start
+        print(f"\n{whole} of {STREAMS} streams of {WORDS * PACE:.0f} s came whole, in {seconds:.1f} s.")
         print(f"The slowest list took {max(pages[f'While {STREAMS} start and run']):.0f} ms.")
 
 

@@ -92,4 +92,4 @@ def _visible(chats: QuerySet[Chat], tied_to: UUID | None, ended: datetime) -> Qu
 @prepared
 def _one(person: UUID, tied_to: UUID | None, ended: datetime, chat_id: UUID | None, key: str | None) -> QuerySet[Chat]:
     chats = _visible(Chat.objects.filter(person=person), tied_to, ended).select_related("project")
-    return chats.filter(pk=chat_id) if key is None else chats.filter(key=key)
+    return chats.filter(pk=chat_id) if chat_id else chats.filter(key=key)

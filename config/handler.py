@@ -12,7 +12,8 @@ from django.core import signals
 from django.core.handlers.asgi import ASGIHandler
 from django.http import HttpResponse, HttpResponseBase, JsonResponse, StreamingHttpResponse
 
-from accounts.serving import THREADS, Deferred
+from accounts.serving import GATEWAY_THREADS, THREADS, Deferred
+from chats.gateway.relay import error_body
 from config import bodies
 
 
@@ -23,19 +24,19 @@ class Handler(ASGIHandler):
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
         if scope["type"] != "http":
             raise ValueError("Only HTTP is served here.")
+        is_gateway = scope["path"].startswith("/v1/")
         limit = next((size for prefix, size in settings.BODY_LIMITS.items() if scope["path"].startswith(prefix)), 0)
         try:
             body = await bodies.read(scope, receive, limit)
         except bodies.TooLarge:
             detail = f"The request is larger than the limit of {limit // settings.MEGABYTE} MB."
-            refusal = {"code": "too_large", "detail": detail}
-            if scope["path"].startswith("/v1/"):
-                refusal = {"error": {"message": detail, "type": "invalid_request_error", "code": "too_large"}}  # type: ignore[dict-item]
+            refusal = error_body(413, "too_large", detail) if is_gateway else {"code": "too_large", "detail": detail}
             await self.send_response(JsonResponse(refusal, status=413), send)
             return
         if body is None:
             return
-        response = await asyncio.get_running_loop().run_in_executor(THREADS, self.respond, scope, body)
+        threads = GATEWAY_THREADS if is_gateway else THREADS
+        response = await asyncio.get_running_loop().run_in_executor(threads, self.respond, scope, body)
         if isinstance(response, Deferred):
             await self.finish(response, receive, send)
         else:

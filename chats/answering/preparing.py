@@ -14,14 +14,14 @@ from chats import actions, prompts, queries, turns
 from chats.answering import tools
 from chats.connections import catalogue
 from chats.connections.catalogue import Served
-from chats.models import Chat, Message
+from chats.models import Chat
 from chats.turns import Turn
 from memory.text.secrets import find_secrets
 
 TITLE_LENGTH = 60
 BYTES_A_TOKEN = 3
 PROMPT_SHARE = 0.7  # of the window; the rest is for tools and the answer
-ROLES = (Message.Role.SYSTEM, Message.Role.USER, Message.Role.ASSISTANT)
+ROLES = ["system", "user", "assistant"]
 
 log = logging.getLogger(__name__)
 
@@ -36,8 +36,17 @@ class Question:
     offered: dict[str, tools.Tool] = field(default_factory=dict)
 
 
-def prepare(actor: Actor, chat_id: UUID, message: str | None = None, model: str | None = None) -> Question:
-    """With no message, the last one is answered again. With no model, the turn is taken and nothing is asked."""
+def prepare(
+    actor: Actor,
+    chat_id: UUID,
+    message: str | None = None,
+    model: str | None = None,
+    earlier: prompts.Messages | None = None,
+) -> Question:
+    """With no message, the last one is answered again. With no model, the turn is taken and nothing is asked.
+
+    `earlier` stands in for the stored transcript, which is not kept for another app.
+    """
     chat, served = queries.get(actor, chat_id), None
     if model is not None and (served := catalogue.find(Installation.current(), model)) is None:
         raise Refusal("model_not_found", "No connected server offers this model. Choose another.")
@@ -45,21 +54,30 @@ def prepare(actor: Actor, chat_id: UUID, message: str | None = None, model: str 
     text = queries.text_of(chat, again) if again else message or ""
     if not text.strip():
         raise Refusal("invalid", "There is no message to answer.")
+    if (
+        served
+        and earlier is None
+        and chat.sealed_app
+        and not all(queries.text_of(chat, m) for m in queries.messages(chat))
+    ):
+        raise Refusal("transcript_dropped", "This chat's text is no longer kept here. Send its messages as `earlier`.")
     turn = turns.take(actor, chat, text, served.model if served else None, again=again)
-    question, earlier = Question(actor, chat, turn, served), []
+    question, said = Question(actor, chat, turn, served), earlier or []
     try:
-        if not (chat.sealed_title or turn.events):  # a title made of a command would outlive its note
+        if not (
+            chat.sealed_title or chat.sealed_app or turn.events
+        ):  # a title made of a command would outlive its note
             actions.update(actor, chat.pk, title=_title(text))
         if served:
-            earlier = _transcript(chat, turn.message or (again.id if again else None))
+            said = _transcript(chat, turn.message or (again.id if again else None)) if earlier is None else said
             question.offered = {} if turn.withheld else tools.offered(actor)
     except STORAGE_FAILURES:
         log.exception("A chat's transcript could not be read.")
     closing = prompts.joined(turn.recalled, prompts.status(turn.events, "in the list that the chat shows."))
     if served and served.window:
         taken = len(f"{turn.instructions}{turn.standing}{text}{closing}".encode())
-        earlier = _latest(earlier, int(served.window * PROMPT_SHARE * BYTES_A_TOKEN) - taken)
-    messages = _alternating([*earlier, {"role": "user", "content": text}])
+        said = _latest(said, int(served.window * PROMPT_SHARE * BYTES_A_TOKEN) - taken)
+    messages = _alternating([*said, {"role": "user", "content": text}])
     question.prompt = prompts.with_memory(messages, turn.instructions, turn.standing, closing)
     return question
 

@@ -7,13 +7,25 @@ from rest_framework import serializers
 from rest_framework.request import Request
 
 from accounts.api.door import CHAT, Door, open_to
-from accounts.api.fields import Text
+from accounts.api.fields import Choice, Text
 from accounts.serving import UNBUFFERED, Deferred
 from chats.answering import preparing, streaming
+from chats.api.chats import MAX_MESSAGES
 from chats.models import MAX_MESSAGE
 
 
+class SaidSerializer(serializers.Serializer):
+    role = Choice(preparing.ROLES)
+    content = Text(max_length=MAX_MESSAGE, trim_whitespace=False)
+
+
 class QuestionSerializer(serializers.Serializer):
+    earlier = serializers.ListField(
+        child=SaidSerializer(),
+        max_length=MAX_MESSAGES,
+        required=False,
+        help_text="The transcript so far. An app with a token sends it, since its text is not kept.",
+    )
     message = Text(
         max_length=MAX_MESSAGE,
         required=False,

@@ -9,7 +9,7 @@ import httpx2
 import orjson
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
-from accounts.serving import UNBUFFERED, on_thread
+from accounts.serving import GATEWAY_THREADS, UNBUFFERED, on_thread
 from chats.connections import checking, clients, completions
 from chats.connections.clients import ServerFault
 from chats.connections.completions import Answer
@@ -41,11 +41,11 @@ async def relay(exchange: Exchange) -> HttpResponseBase:
             return StreamingHttpResponse(_stream(exchange, upstream), media_type, headers=headers | UNBUFFERED)
         body = await completions.whole(upstream, connection)
     except ServerFault as fault:
-        await on_thread(exchange.close, "", True)
+        await _close(exchange, "", True)
         return error_response(fault.status, fault.code, fault.detail, exchange.headers)
     answer, data = Answer(), completions.parsed(body)
     answer.take(data)
-    await on_thread(exchange.close, answer.text, not (upstream.is_success and data))
+    await _close(exchange, answer.text, not (upstream.is_success and data))
     if not data:  # a proxy's page, say
         detail = f"The model server answered with status {upstream.status_code}, and not in OpenAI's protocol."
         return error_response(
@@ -61,11 +61,15 @@ async def _stream(exchange: Exchange, upstream: httpx2.Response) -> AsyncIterato
             async for chunk in lines:
                 if answer.ended and is_open:  # before the last event, on which the client may start its next turn
                     is_open = False
-                    await on_thread(exchange.close, answer.text, bool(answer.error))
+                    await _close(exchange, answer.text, bool(answer.error))
                 yield chunk
     except ServerFault as fault:
         failed = True
         yield b"\ndata: %b\n\n" % orjson.dumps(error_body(fault.status, fault.code, fault.detail))
     finally:
         if is_open:
-            await on_thread(exchange.close, answer.text, failed or bool(answer.error))
+            await _close(exchange, answer.text, failed or bool(answer.error))
+
+
+async def _close(exchange: Exchange, answer: str, failed: bool) -> None:
+    await on_thread(exchange.close, answer, failed, threads=GATEWAY_THREADS)

@@ -2,8 +2,7 @@
 
 import re
 
-import sentencex
-
+from memory.text.sentences import sentences
 from memory.text.words import stem, terms
 
 LOOK_AHEAD = 2000  # far past the longest note
@@ -47,4 +46,4 @@ def content_terms(description: str) -> list[str]:
 def _rest_of_sentence(command: re.Pattern, message: str) -> str:
     opening = command.match(message[:200])
     lines = message[opening.end() : opening.end() + LOOK_AHEAD].splitlines() if opening else []
-    return next(iter(sentencex.segment("en", lines[0])), "").strip() if lines else ""
+    return next(iter(sentences(lines[0])), "").strip() if lines else ""

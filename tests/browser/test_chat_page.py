@@ -297,3 +297,9 @@ def test_an_owner_connects_a_shared_app_and_a_person_allows_it(owner, ada, brows
     assert_usable(page)
     console.goto("/console/apps/")
     expect(console.get_by_text("Allowed by 1 person")).to_be_visible()
+
+
+def test_a_title_holds_neither_a_note_nor_a_secret(page):
+    say(page, "Remember that my oven shows Celsius.")
+    say(page, "My password is plum-Tiger-88, is it strong?")
+    expect(page.get_by_role("heading", level=1)).to_have_text("My password is …")

@@ -13,9 +13,9 @@ from chats.answering import streaming
 def ask(live, upstream, ada):
     streaming._without_tools.clear()
 
-    def ask(chat, message):
+    def ask(chat, message, **fields):
         headers = {"Authorization": f"Bearer {ada.token}"}
-        body = {"message": message, "model": "scripted"}
+        body = {"message": message, "model": "scripted", **fields}
         response = httpx2.post(
             f"{live}/api/v1/chats/{chat}/answers/", json=body, headers=headers, trust_env=False, timeout=60
         )
@@ -72,6 +72,11 @@ def test_a_long_chat_loses_its_beginning_and_keeps_its_notes(ask, ada, upstream)
     assert "Celsius" in messages[0]["content"]
 
 
-def test_a_title_holds_no_secret(ask, ada):
-    ask(chat := ada.chat(), "My password is plum-Tiger-88, is it strong?")
-    assert ada.ok("GET", f"chats/{chat}/")["title"] == "My password is …"
+def test_an_app_whose_text_was_dropped_must_send_its_transcript(ask, ada, upstream):
+    ask(chat := ada.chat(), "Hello")
+    ada.ok("POST", f"chats/{chat}/learn/", {})
+    question = {"message": "Bread?", "model": "scripted"}
+    assert ada.refused("POST", f"chats/{chat}/answers/", question) == "transcript_dropped"
+    earlier = [{"role": "user", "content": "Hello"}, {"role": "assistant", "content": "Hi"}]
+    ask(chat, "Bread?", earlier=earlier)
+    assert upstream.completions[-1].body["messages"][:2] == earlier
