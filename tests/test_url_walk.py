@@ -128,9 +128,8 @@ def test_the_same_requests_work_for_whoever_may_make_them(name, owner, work, con
                     break
             else:
                 if {answer.status_code for answer in answers} != {405}:
-                    faults.append(
-                        f"{method} {route}: {sorted({(a.status_code, a.text[:120] * takes_json(route)) for a in answers})}"
-                    )
+                    said = {answer.text[:120] if takes_json(route) else answer.status_code for answer in answers}
+                    faults.append(f"{method} {route}: {said}")
             if method != "GET" and not account.is_whole():
                 account = None
     assert not faults, "\n".join(faults)
