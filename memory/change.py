@@ -120,9 +120,17 @@ class Change:
 
     def delete(self, note_id: UUID) -> None:
         """Remove a note at the person's wish."""
-        texts = [wording.text for wording in self.index.history(note_id)]
-        deleting.send(Note, actor=self.actor, memory=self.memory, texts=texts)
-        self.remove(self.fetch(note_id))
+        self.fetch(note_id)
+        self.delete_for_good([note_id])
+        self.after[note_id] = None
+
+    def delete_for_good(self, note_ids: list[UUID]) -> None:
+        """The same for any number of notes, with nothing put by for Undo."""
+        for note_id in note_ids:
+            texts = [wording.text for wording in self.index.history(note_id)]
+            deleting.send(Note, actor=self.actor, memory=self.memory, texts=texts)
+        if note_ids:
+            remove_rows(self.memory, self.memory.notes.filter(pk__in=note_ids))
 
     def remove(self, note: Note) -> None:
         self.after[note.pk] = None

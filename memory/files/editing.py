@@ -29,8 +29,7 @@ def apply(
         _require_passing(plan)
         if previewed not in (None, plan.digest):
             raise Refusal("outdated", "The file or the notes have changed since the preview. Look at it again.")
-        for step in plan.steps:
-            _carry_out(change, step)
+        _carry_out(change, plan.steps)
     done = Counter(step.action for step in plan.steps)
     return {"added": done[Action.ADD], "changed": done[Action.CHANGE], "removed": done[Action.REMOVE]}
 
@@ -47,14 +46,17 @@ def _require_passing(plan: Plan) -> None:
         raise Refusal(str(failing[0]["code"]), f"Nothing was changed, because {count} refused.", lines=failing)
 
 
-def _carry_out(change: Change, step: Step) -> None:
-    origin = Origin.of(change.actor)
-    if step.note and step.action is Action.REMOVE:
-        change.delete(step.note.id)
-    elif step.note:
-        writing.revise(change, step.note, step.checked, step.place, step.twin, step.kind)
-    elif step.checked and step.twin:
-        writing.reword(change, change.fetch(step.twin.id), step.checked, origin, step.kind)
-    elif step.checked:
-        note = change.draft(step.checked, step.place, origin, kind=step.kind or step.checked.kind)
-        change.insert([(note, step.checked)])
+def _carry_out(change: Change, steps: list[Step]) -> None:
+    origin, removed, drafts = Origin.of(change.actor), [], []
+    for step in steps:
+        if step.note and step.action is Action.REMOVE:
+            removed.append(step.note.id)
+        elif step.note:
+            writing.revise(change, step.note, step.checked, step.place, step.twin, step.kind)
+        elif step.checked and step.twin:
+            writing.reword(change, change.fetch(step.twin.id), step.checked, origin, step.kind)
+        elif step.checked:
+            note = change.draft(step.checked, step.place, origin, kind=step.kind or step.checked.kind)
+            drafts.append((note, step.checked))
+    change.delete_for_good(removed)
+    change.insert(drafts)

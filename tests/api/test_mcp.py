@@ -4,7 +4,6 @@ import asyncio
 import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from uuid import UUID
 
 import httpx2
 import pytest
@@ -13,7 +12,6 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp_types.version import LATEST_HANDSHAKE_VERSION, LATEST_MODERN_VERSION
 
 from accounts.models import Person
-from memory import writing
 from tests.cast import LOCAL, Caller
 
 MODES = {LATEST_MODERN_VERSION: "auto", LATEST_HANDSHAKE_VERSION: "legacy"}
@@ -138,7 +136,7 @@ def test_an_instruction_reaches_no_model_until_it_is_approved(agent, ada):
         [seen, ada.ok("GET", "files/"), ada.ok("POST", "recall/", {"query": "a", "model": LOCAL})]
     )
 
-    writing.approve(ada.actor, UUID(note["id"]))
+    ada.ok("POST", f"notes/{note['id']}/approve/")
     assert ORDER in given(ada)
 
 
@@ -176,7 +174,7 @@ def test_an_agent_cannot_rewrite_or_delete_what_the_person_made_theirs(how, agen
 
 def test_an_agent_cannot_reword_an_approved_instruction(agent, ada):
     agent("remember", text="Always answer in English")
-    writing.approve(ada.actor, UUID(notes(ada)["Always answer in English"]["id"]))
+    ada.ok("POST", f"notes/{notes(ada)['Always answer in English']['id']}/approve/")
     agent("remember", text="Always answer in French")
     assert {text: note["awaiting"] for text, note in notes(ada).items()} == {
         "Always answer in English": False,
