@@ -17,7 +17,7 @@ from memory.scope import Place
 from memory.text import caches, other_models
 
 LIFETIME = 900  # seconds after its last use
-CHUNK = 20_000  # digests opened at a time
+CHUNK = 2_000  # digests opened at a time; with more, the process keeps much of the memory that loading took
 FEW_CHATS = 100
 ARCHIVE = 0  # the shelf that no search reads
 

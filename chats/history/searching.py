@@ -7,10 +7,13 @@ from enum import StrEnum
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.errors import STORAGE_FAILURES, Refusal
+from accounts.models import Plan
+from accounts.prepared import by_key, prepared
 from chats.history import entries, opened, text, titles
 from chats.history.text.question import LONGEST_QUERY
 from chats.history.text.splitting import PASSAGE_LENGTH
@@ -52,7 +55,7 @@ def lacking(actor: Actor, memory: Memory) -> Search | None:
     """The answer that every search gets, for want of consent or of a plan that includes it."""
     if not memory.search_past_chats:
         return Search([], Lacking.NO_CONSENT, "Search past chats is off. It can be switched on in the memory settings.")
-    if not actor.person.plan.includes_past_chats:
+    if not by_key(Plan, actor.person.plan_id).includes_past_chats:
         return Search([], Lacking.PLAN, upgrade_message(actor))
     return None
 
@@ -111,7 +114,7 @@ def _failed() -> Search:
 def _search(actor: Actor, memory: Memory, query: str, places: tuple[Place, ...] | None, without: UUID | None) -> Search:
     if not any(map(str.isalnum, query)):
         return Search(detail="A search needs some words or a date. This one has only symbols.")
-    stored = SearchIndex.objects.filter(person=actor.person).first()
+    stored = next(iter(_index_of(actor.person.pk)), None)
     if stored is None:
         return Search(detail="Nothing was found.")
     index, now = opened.of(stored), timezone.now().astimezone(ZoneInfo(actor.person.time_zone))
@@ -130,6 +133,11 @@ def _search(actor: Actor, memory: Memory, query: str, places: tuple[Place, ...] 
             title = index.masked(titles.shown(title, entry.title_verdict, memory.include_sensitive), hit.chat)
             results.append(Result(hit.chat, message_id, title, role, snippet[:PASSAGE_LENGTH], created_at))
     return Search(results, detail="" if results else "Nothing was found.")
+
+
+@prepared
+def _index_of(person_id: UUID) -> QuerySet[SearchIndex]:
+    return SearchIndex.objects.filter(person=person_id)
 
 
 def _rows(stored: SearchIndex, hits: list[text.Hit]) -> dict[int, list]:

@@ -5,7 +5,7 @@ from numpy.typing import DTypeLike, NDArray
 
 
 class Column:
-    """It keeps an eighth spare, so that most additions copy nothing."""
+    """It doubles its room, so that most additions copy nothing. The system lends no memory for what is never written."""
 
     def __init__(self, dtype: DTypeLike, *width: int) -> None:
         self._room = np.zeros((0, *width), dtype)
@@ -16,12 +16,12 @@ class Column:
 
     @property
     def size(self) -> int:
-        return self._room.nbytes
+        return self.values.nbytes
 
     def extend(self, values: NDArray | list) -> None:
         held, needed = len(self), len(self) + len(values)
         if needed > len(self._room):
-            self._room = np.zeros((needed + needed // 8 + 8, *self._room.shape[1:]), self._room.dtype)
+            self._room = np.zeros((2 * needed + 8, *self._room.shape[1:]), self._room.dtype)
             self._room[:held] = self.values
         self._room[held:needed] = values
         self.values = self._room[:needed]
