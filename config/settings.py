@@ -72,7 +72,7 @@ if DATABASE_URL := env.url("DATABASE_URL", "postgres://USER:PASSWORD@HOST/NAME",
     DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "remembrancer.sqlite3"}}
+    DATABASES = {"default": {"ENGINE": "config.sqlite3", "NAME": HOME / "remembrancer.sqlite3"}}
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
