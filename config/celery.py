@@ -3,6 +3,7 @@
 import logging
 import threading
 import time
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from celery import signals
+from celery.exceptions import SecurityWarning
 from django.conf import settings
 from django.db import close_old_connections
 
@@ -24,6 +26,13 @@ log = logging.getLogger(__name__)
 _lanes: dict[str, ThreadPoolExecutor] = defaultdict(lambda: ThreadPoolExecutor(settings.JOB_THREADS))
 _taken: set[tuple[str, str]] = set()  # the jobs that wait or run here
 _next_look: dict[str, float] = {}
+
+
+def work() -> None:
+    # Celery's warning to root is about pickled messages, which it does not accept here.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
+    alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
+    app.worker_main(["--quiet", "worker", "--pool=solo", *alone])
 
 
 @signals.setup_logging.connect

@@ -4,7 +4,7 @@ import logging.config
 import time
 from contextlib import suppress
 
-from kombu import Connection
+from kombu.connection import Connection
 
 from config import children, settings
 from config.queue import app

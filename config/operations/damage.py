@@ -111,7 +111,7 @@ def _moving_in(person: Person) -> Iterator[Damage]:
                 yield Damage(f"a part of the conversations that {person} imported", rows.filter(pk=pk).delete)
 
 
-def _opens(cipher: Cipher, sealed: bytes, purpose: str) -> bool:
+def _opens(cipher: Cipher, sealed: bytes | memoryview, purpose: str) -> bool:
     try:
         return not sealed or cipher.open(sealed, purpose) is not None
     except Unreadable:

@@ -1,12 +1,9 @@
 import os
-import warnings
 from typing import Any
 
-from celery.exceptions import SecurityWarning
 from django.core.management import BaseCommand
 
-from config import children, startup
-from config.celery import app
+from config import celery, children, startup
 
 NICENESS = 5  # a turn is waited for, and a job is not
 
@@ -21,7 +18,4 @@ class Command(BaseCommand):
         if not children.is_child():
             startup.prepare_data()
             startup.prepare_model()
-        # Celery's warning to root is about pickled messages, which it does not accept here.
-        warnings.filterwarnings("ignore", category=SecurityWarning)
-        alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
-        app.worker_main(["--quiet", "worker", "--pool=solo", *alone])
+        celery.work()
