@@ -11,6 +11,8 @@ _PAUSE = re.compile(
     r"|\ufffc(?= +(?:[A-Z]|(?:i|im|my|we|our|btw|also)\b))"  # a quotation that took its sentence's full stop with it
     # Full stops that the sentence splitter passes over: before a single letter, or in text typed in lower case.
     r"|\.(?= [iI]\b)|(?<=[a-z]{2})\.(?= [A-Z] )|(?<=[a-z]{4})(?<!approx)\.(?= [a-z])"
+    r"|(?:(?<= (?:me|it|up|us|on|in|do|go))"
+    r"|(?<= [a-z]{3})(?<! (?:etc|vol|fig|mrs|min|max|inc|ltd|bzw|usw|ggf)))\.(?= [a-z])"
 )
 _EDGE = " \t\n,;:.!?…-–—*•，。、；：！？¿¡"
 _NUMBERING = re.compile(r"^\d{1,2}[.)] ")

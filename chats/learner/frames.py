@@ -15,7 +15,7 @@ from memory.text import classifier, embedder
 from memory.text.sentences import sentences
 
 WEIGHTS = "frames"
-THRESHOLD = 0.6
+THRESHOLD = 0.45
 BACKWARD_THRESHOLD = 0.75
 MOST_READ = 6  # sentences from the start of a message
 LONGEST = 200

@@ -16,9 +16,9 @@ from memory.text.sentences import sentences
 from memory.text.tidy import tidy
 from memory.text.words import terms
 
-THRESHOLD = 0.7
+THRESHOLD = 0.75
 JOINING_THRESHOLD = 0.3  # a doubtful clause is no note, but may hold what a sure one beside it is about
-FURTHER_THRESHOLD = 0.8  # beside a surer fact, a doubtful one is mostly a remark on it
+FURTHER_THRESHOLD = 0.85  # beside a surer fact, a doubtful one is mostly a remark on it
 LONGEST_NOTE = 140
 MOST_JUDGED = 40
 

@@ -31,7 +31,7 @@ _EXPLAINED = re.compile(
 )
 _UNQUALIFIED = re.compile(r"(?:^|[.,:;] |'s |\b(?:the|der|el|le|o) )$")
 _FIELD = re.compile(rf"(?:^|[,;\n_] ?|{any_of('wifi, wi fi, admin, root, db, email, router')} )$")
-_SPACED_KEY = re.compile(r"(?<=[:=s] )(?:[A-Z0-9]{4,5} ){3,12}[A-Z0-9]{4,5}\b")
+_SPACED_KEY = re.compile(r"(?<=[:=sy] )(?:[A-Z0-9]{4,5} ){3,12}[A-Z0-9]{4,5}\b")
 _DIAL = re.compile(
     r"(?:(?:left|right|[lr]) ?\d\d?[ ,-]{0,2}){3,5}|(?:\d\d? ?(?:left|right|[lr])\b[ ,-]{0,2}){2,5}\d{0,2}"
 )
