@@ -4,15 +4,19 @@ from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
+from django.db.models import QuerySet
+
 from accounts.actor import Actor
 from chats import queries, snapshots
-from chats.models import Chat
+from chats.models import Chat, Message
 from memory import indexes, scope
 from memory.policy import EXPLANATIONS, Reason, Switches, Use
 from memory.records import Wording
 from memory.text import framing
 
 WAITING, NO_ROOM, NO_TURN_YET = "waiting", "no_room", "no_turn_yet"
+BROWSED, IN_A_FILE = "browsed", "The model read it in a memory file."
 WHY_NOT: dict[str, str] = {
     **{str(reason): sentence for reason, sentence in EXPLANATIONS.items()},
     WAITING: "It is newer than this chat's memory, and waits for Refresh memory.",
@@ -27,7 +31,7 @@ class Listed:
     text: str
     kind: str
     pinned: bool
-    reason: str  # "standing" or "recalled" for a note that was sent
+    reason: str  # "standing", "recalled" or "browsed" for a note that was sent
     detail: str = ""
 
 
@@ -35,7 +39,7 @@ def report(actor: Actor, chat_id: UUID) -> dict[str, Any]:
     chat, switches = queries.get(actor, chat_id), Switches.of(actor)
     index = indexes.of(switches.memory)
     present = scope.for_reading(switches.memory, chat.project)
-    last = chat.messages.filter(given__isnull=False).order_by("-number").values_list("given", flat=True).first() or {}
+    last = _turns(chat).values_list("given", flat=True).first() or {}
 
     sent, texts = [], {}
     for part, frame in (("standing", framing.STANDING), ("recalled", framing.RECALLED)):
@@ -43,6 +47,10 @@ def report(actor: Actor, chat_id: UUID) -> dict[str, Any]:
         left = {wording.since: wording for wording in index.named(replace(present, any_time=True), given)}
         texts[part] = frame.around(left[since].text if since in left else framing.GAP for since in given)
         sent += [_listed(wording, part) for wording in left.values()]
+
+    in_prompt = {(item.id, item.text) for item in sent}
+    browsed = index.named(replace(present, any_time=True), last.get(BROWSED, []))
+    sent += [_listed(w, BROWSED, IN_A_FILE) for w in browsed if (w.note.id, w.text) not in in_prompt]
 
     off = switches.blocked(Use.SAVE, chat)
     withheld = off or last.get("withheld")
@@ -69,6 +77,19 @@ def report(actor: Actor, chat_id: UUID) -> dict[str, Any]:
         "exact_text": "\n\n".join(filter(None, texts.values())),
         **texts,
     }
+
+
+@transaction.atomic
+def record_browsed(chat: Chat, wordings: list[Wording]) -> None:
+    """Add what the model has read in a file to the last turn's record."""
+    last = _turns(chat).select_for_update().only("given").first()
+    if last and last.given is not None and wordings:
+        names = dict.fromkeys([*last.given.get(BROWSED, []), *snapshots.names(wordings)])
+        chat.messages.filter(pk=last.pk).update(given=last.given | {BROWSED: list(names)})
+
+
+def _turns(chat: Chat) -> QuerySet[Message]:
+    return chat.messages.filter(given__isnull=False).order_by("-number")
 
 
 def _waits(chat: Chat, wording: Wording, known: set[tuple[UUID, str]], standing: set[UUID]) -> bool:

@@ -203,8 +203,8 @@ def delete(actor: Actor, note_id: UUID, by_agent: bool = False) -> tuple[OpenNot
     """Delete a note with all its wordings. Returns what it was, and the token that brings it back."""
     with changing(actor) as change:
         note = queries.find_in(change.index, actor, change.memory, note_id)
-        if by_agent and not open_to_agents(change.index, note):
-            raise Forbidden("This note is the person's own. They can delete it on the Memory page.")
+        if by_agent and note.pinned:
+            raise Forbidden("This note is pinned, so only the user can delete it, on their Memory page.")
         change.delete(note.id)
     return note, undo.token(change)
 
@@ -215,7 +215,7 @@ def as_it_stands(index: NoteIndex, note: OpenNote, keep_anyway: bool = False) ->
     return Checked(note.text, keep_anyway or wording.kept_anyway, wording.cues)
 
 
-def open_to_agents(index: NoteIndex, note: OpenNote) -> bool:
+def _open_to_agents(index: NoteIndex, note: OpenNote) -> bool:
     """False for a note that the person wrote, edited, imported, pinned or approved."""
     if note.pinned or note.edited or not (note.learned or note.source == Source.AGENT):
         return False
@@ -229,7 +229,7 @@ def _directs(checked: Checked) -> bool:
 def _may_rewrite(index: NoteIndex, twin: OpenNote, origin: Origin, restates: bool, awaiting: bool) -> bool:
     if origin.is_agent:
         # A wording that waits must not displace one that models get, nor one that does not wait pass for approved.
-        return open_to_agents(index, twin) and awaiting == twin.awaiting and not (restates and twin.learned)
+        return _open_to_agents(index, twin) and awaiting == twin.awaiting and not (restates and twin.learned)
     if origin.confidence is not None:
         return (twin.learned or (twin.awaiting and restates)) and not twin.pinned
     return True

@@ -8,10 +8,10 @@ from pydantic import BaseModel, ConfigDict, Field
 from accounts.errors import NotFound, Refusal
 from chats.agents.agent import Agent
 from chats.history.tool import search_for_model
-from memory import indexes, queries, recall, writing
+from memory import queries, recall, writing
 from memory.change import Origin
 from memory.files import reading
-from memory.models import Source
+from memory.models import Memory, Source
 from memory.policy import EXPLANATIONS, Reason, Switches, Use
 from memory.text import framing, tree
 from memory.text.tidy import MAX_NOTE
@@ -19,6 +19,7 @@ from memory.writing import Outcome
 
 MAX_QUERY = 4000
 MAX_RECALLED = 20
+MATCHES = framing.Frame("memory", "Notes that match, each after its id. Nothing has been deleted.")
 NO_CONSENT = "This token has no consent to get notes. The user can make one that has, under Settings → Connect."
 
 
@@ -81,8 +82,11 @@ class Forget(Tool):
     id: UUID | None = Field(None, description="From the list.")
 
     def run(self, agent: Agent) -> str:
+        switches = Switches.of(agent.actor)
+        if reason := switches.blocked(Use.SEND, agent, agent.model):
+            raise withheld(reason)
         if self.query and not self.id:
-            return _matches(agent, self.query)
+            return _matches(agent, switches.memory, self.query)
         if self.query or not self.id:
             raise Refusal("invalid", "Give either `query` or `id`.")
         if queries.get(agent.actor, self.id).project != agent.actor.project_id:
@@ -124,15 +128,10 @@ def withheld(reason: Reason) -> Refusal:
     return Refusal(reason, f"No notes can be read. {why}")
 
 
-def _matches(agent: Agent, description: str) -> str:
-    switches = Switches.of(agent.actor)
-    if reason := switches.blocked(Use.SEND, agent, agent.model):
-        raise withheld(reason)
-    index = indexes.of(switches.memory)
+def _matches(agent: Agent, memory: Memory, description: str) -> str:
     lines = [
-        f"{note.id}: {note.text}" if writing.open_to_agents(index, note) else f"only the user can delete: {note.text}"
-        for note in recall.to_forget(agent.actor, switches.memory, description, agent.project)
+        f"pinned, so only the user can delete it: {note.text}" if note.pinned else f"{note.id}: {note.text}"
+        for note in recall.to_forget(agent.actor, memory, description, agent.project)
         if not note.awaiting
     ]
-    frame = framing.Frame("memory", "Notes that match, each after its id. Nothing has been deleted.")
-    return frame.around(lines) or "No note matches."
+    return MATCHES.around(lines) or "No note matches."

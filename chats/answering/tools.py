@@ -7,12 +7,14 @@ from typing import Any
 
 from accounts.actor import Actor
 from accounts.errors import STORAGE_FAILURES, Refusal
-from chats import queries
+from chats import queries, sent, snapshots
 from chats.connections.completions import parsed
 from chats.history import tool as history
 from chats.models import Chat
 from memory.files import reading
 from memory.policy import EXPLANATIONS, Model, Reason
+
+FILE_SHARE = 0.25  # of the window
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +36,16 @@ class Tool:
         }
 
 
-READ_FILE = Tool(
-    "read_memory_file",
-    reading.DESCRIPTION,
-    "path",
-    "Browsing memories",
-    lambda actor, path, model, chat: reading.read_for_model(actor, path, model, chat.project, chat),
-)
+def _read_file(actor: Actor, path: str, model: Model, chat: Chat) -> str:
+    """From the chat's snapshot. As in a turn, notes are not sent without a record of it."""
+    memory = reading.readable(actor, model, chat)
+    view = snapshots.view_of(chat, memory)
+    text, wordings = reading.open_file(view, memory, chat.project, path, int(model.window * FILE_SHARE))
+    sent.record_browsed(chat, wordings)
+    return text
+
+
+READ_FILE = Tool("read_memory_file", reading.DESCRIPTION, "path", "Browsing memories", _read_file)
 SEARCH = Tool(
     "search_past_chats",
     history.DESCRIPTION,

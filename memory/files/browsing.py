@@ -14,6 +14,6 @@ def tree_of(actor: Actor) -> dict[str, str]:
     """Each file's path and text. People hand these files to agents, so what awaits approval is left out."""
     memory = queries.memory_of(actor)
     view = replace(scope.for_managing(memory, actor), for_models=True)
-    notes = leaves([wording.note for wording in indexes.of(memory).wordings(view)])
+    notes = leaves(indexes.of(memory).wordings(view))
     names = {project.pk: project.name for project in projects.visible(actor)}
     return tree.write_tree(notes, names, lambda held: stamps.write(memory, [note.text for note in held]))

@@ -120,6 +120,11 @@ def apart(written: str) -> tuple[str, str, str]:
     return written[: comment.start()].rstrip() + "\n", comment[0], f"{comment['place'] or 'account'}.{comment['kind']}"
 
 
+def keys_of(note: Leaf) -> list[str]:
+    """The keys of the files that show a note."""
+    return [f"{note.place or 'account'}.{kind}" for kind in ([note.kind, "index"] if note.pinned else [note.kind])]
+
+
 def read_tree(files: dict[str, str]) -> list[TopicFile]:
     """The topic files, and any index that has bullets added to it. `strays` names the files that are left out."""
     places = _folder_places(files)

@@ -155,7 +155,7 @@ def test_the_person_saying_it_themselves_approves_it(agent, ada):
 
 
 @pytest.mark.parametrize("how", ["wrote", "imported", "edited", "pinned", "restated"])
-def test_an_agent_cannot_rewrite_or_delete_what_the_person_made_theirs(how, agent, ada):
+def test_an_agent_cannot_rewrite_what_the_person_made_theirs(how, agent, ada):
     text = "I live in Ghent"
     if how in ("edited", "pinned", "restated"):
         agent("remember", text="I live in Bruges" if how == "edited" else text)
@@ -168,8 +168,16 @@ def test_an_agent_cannot_rewrite_or_delete_what_the_person_made_theirs(how, agen
     before = notes(ada)[text]
     assert agent("remember", text=text) == "This is already kept."
     assert "both are kept" in agent("remember", text="I live in Porto")
-    assert "(forbidden)" in agent("forget", id=before["id"])
     assert notes(ada)[text] == before
+
+
+def test_only_an_agent_that_may_read_can_delete_and_never_a_pinned_note(agent, live, ada):
+    plain, pinned = ada.add("I live in Ghent")["id"], ada.add("My boat is called Juniper", pinned=True)["id"]
+    assert "(outside_ask)" in Agent(live, ada, send_outside=False)("forget", id=plain)
+    assert pinned not in agent("forget", query="boat")
+    assert "(forbidden)" in agent("forget", id=pinned)
+    assert agent("forget", id=plain) == "Deleted."
+    assert ada.texts() == ["My boat is called Juniper"]
 
 
 def test_an_agent_cannot_reword_an_approved_instruction(agent, ada):

@@ -7,6 +7,7 @@ import pytest
 
 from benchmarks.model_server import Reply
 from chats.answering import streaming
+from memory.text import framing
 
 
 @pytest.fixture
@@ -37,6 +38,27 @@ def test_a_model_can_search_past_chats_and_the_result_is_not_kept(ask, ada, upst
     assert [event["type"] for event in events if event["type"] != "text"] == ["turn", "activity", "done"]
     assert "Lokrum" in upstream.completions[-1].body["messages"][-1]["content"]
     assert "Lokrum" not in str(ada.ok("GET", f"chats/{chat}/"))
+
+
+def test_a_file_is_read_from_the_snapshot_fits_the_window_and_is_on_record(ask, ada, upstream):
+    ada.ok("PATCH", "settings/", {"room_tokens": 200})
+    notes = [{"text": f"Crate {n} holds " + "spare rope and paint, " * 9, "kind": "fact"} for n in range(80)]
+    export = {"format": "remembrancer", "version": 1, "notes": notes}
+    ada.ok("POST", "import/", {"text": json.dumps(export)})
+    boat = ada.add("My boat is called Juniper", kind="fact")["id"]
+    ask(chat := ada.chat(), "Hello")
+    ada.ok("PATCH", f"notes/{boat}/", {"text": "My boat is called Wren", "kind": "fact"})
+    upstream.replies = [calling("read_memory_file", '{"path": "facts.md"}')]
+    assert "Browsing memories" in str(ask(chat, "What is in the crates?"))
+
+    file = upstream.completions[-1].body["messages"][-1]["content"]
+    lines = [line[2:] for line in file.splitlines() if line.startswith("- ")]
+    assert (lines[-1], "Wren" in file) == ("My boat is called Juniper", False)
+    assert file.endswith(f"left out: {81 - len(lines)}.")
+    assert 1500 < framing.tokens(file) <= 8192 / 4
+    sent = ada.ok("GET", f"chats/{chat}/memory/")["sent"]
+    assert set(lines) <= {note["text"] for note in sent}
+    assert {note["text"] for note in sent if note["reason"] == "browsed"} <= set(lines)
 
 
 @pytest.mark.parametrize("call", [calling("read_memory_file", "{"), calling("search_past_chats", '{"query": "a"}')])
