@@ -108,6 +108,10 @@ on("keydown", (event) => {
   }
 });
 
+// On a phone the side menu is one row that scrolls.
+const current = document.querySelector('.side a:not([aria-current="false"])');
+current?.parentElement.scrollTo({ left: current.offsetLeft - (innerWidth - current.offsetWidth) / 2 });
+
 for (const field of document.querySelectorAll("[data-time-zone]")) {
   field.value = Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

@@ -14,7 +14,8 @@ register = template.Library()
 def link(context: Context, name: str, label: str, under: bool = False) -> str:
     """A link in a menu, marked on its own page or, with `under`, on any page below it."""
     url, path = reverse(name), context["request"].path
-    current = "page" if path == url else "true" if under and path.startswith(url) else "false"
+    is_below = (under and path.startswith(url)) or (name == "account" and path.startswith("/accounts/"))
+    current = "page" if path == url else "true" if is_below else "false"
     return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
 
 

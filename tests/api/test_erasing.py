@@ -46,7 +46,7 @@ def test_nothing_said_before_deleting_all_is_kept_for_search_or_learned(ada, wor
     ada.ok("PATCH", "settings/", {"search_past_chats": True})
     ada.turn("I teach maths in Leeds and have two children.", chat := ada.chat())
     ada.ok("POST", "erase/", {"confirm": "DELETE", "scope": "all"})
-    ada.send("POST", f"chats/{chat}/learn/")
+    ada.ok("POST", f"chats/{chat}/learn/")
     work()
     assert ada.texts() == []
     assert "Leeds" not in ada.signed_in().get("/settings/data/export/").text

@@ -1,5 +1,5 @@
 import pytest
-from django.db import OperationalError
+from django.db import OperationalError, connection
 
 from memory.models import Note
 from tests.api.helpers import KAYAK, OVEN, ROWING, damage_notes, given
@@ -124,6 +124,18 @@ def test_when_notes_cannot_be_read_the_turn_goes_on_without_them_and_nothing_is_
     assert Note.objects.count() == 1
     ada.ok("POST", "erase/", {"confirm": "DELETE", "scope": "all"})
     assert ada.add(ROWING)["outcome"] == "added"
+
+
+def test_when_the_settings_cannot_be_read_memory_is_off_until_it_is_started_afresh(ada):
+    ada.add(OVEN)
+    chat = ada.chat()
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE memory_memory SET notes_key = 'damaged'")
+    turn = ada.turn("Remember that I row on Sundays.", chat)
+    assert (turn["withheld"], turn["standing"], turn["events"][0]["type"]) == ("unavailable", "", "refused")
+    assert "Memory could not be loaded" in ada.signed_in().get("/settings/memory/").text
+    ada.ok("POST", "erase/", {"confirm": "DELETE", "scope": "all"})
+    assert ada.turn("Hello", chat)["withheld"] is None
 
 
 def test_when_the_store_fails_the_chat_is_told_that_its_note_was_not_saved(ada, monkeypatch):

@@ -115,6 +115,17 @@ def test_additions_and_new_wordings_wait_for_a_refresh(ada):
     assert set(lines_of(given(ada, chat))) == {KAYAK, "My oven shows Fahrenheit"}
 
 
+def test_a_new_pin_or_a_note_moved_into_scope_leaves_the_standing_text_as_it_was(ada):
+    notes = [ada.add(OVEN), ada.add(ROWING), ada.add(KAYAK, project=ada.project())]
+    chat = ada.chat()
+    before = given(ada, chat, "My oven")
+    ada.ok("PATCH", f"notes/{notes[1]['id']}/", {"pinned": True})
+    ada.ok("PATCH", f"notes/{notes[2]['id']}/", {"project": None})
+    assert given(ada, chat, "My kayak") == before
+    ada.ok("POST", f"chats/{chat}/memory/refresh/")
+    assert lines_of(given(ada, chat, "My kayak")) == [ROWING, KAYAK, OVEN]
+
+
 def test_the_snapshot_is_taken_at_the_first_turn_that_may_use_memory(ada):
     chat = ada.chat()
     ada.turn("Hello", chat, OUTSIDE)

@@ -34,6 +34,14 @@ def test_undo_takes_back_a_save_and_a_rewording(ada):
         assert ada.texts() == ["I live in Ghent"]
 
 
+def test_a_command_that_was_undone_is_not_learned_afterwards(ada, work):
+    [event] = ada.turn("Remember that I teach maths in Leeds.", chat := ada.chat())["events"]
+    ada.ok("POST", "undo/", {"undo": event["undo"]})
+    ada.ok("POST", f"chats/{chat}/learn/")
+    work()
+    assert ada.texts() == []
+
+
 def test_undo_parts_two_notes_that_an_edit_made_one(ada):
     ada.add(OVEN)
     merged = ada.ok("PATCH", f"notes/{ada.add(ROWING)['id']}/", {"text": OVEN})

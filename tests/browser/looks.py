@@ -18,7 +18,8 @@ def assert_usable(page):
     for scheme, viewport in (("light", size), ("dark", PHONE)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size(viewport)
-        assert page.evaluate(FAULTS) == [], f"{page.url} in {scheme}"
+        faults = page.evaluate(FAULTS)
+        assert not faults, f"{page.url} in {scheme}: {faults}"
         assert page.evaluate(OVERHANG) <= 0, f"{page.url} scrolls sideways at {viewport['width']} px"
     page.emulate_media(color_scheme="light")
     page.set_viewport_size(size)

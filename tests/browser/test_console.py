@@ -149,6 +149,7 @@ def test_the_admin_shows_accounts_plans_and_the_log_and_changes_a_plan(owner, ad
     page = browse(owner, "/admin/")
     expect(page.locator("#content-main th[scope=row]")).to_have_text(["Owner actions", "People", "Plans"])
     follow(page, "People")
+    assert_usable(page)
     follow(page, "ada@example.org")
     expect(page.locator("#person_form :is(input, select, textarea):visible:not([type=submit])")).to_have_count(1)
     page.locator("#id_plan").select_option("Plus")
