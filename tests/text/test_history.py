@@ -1,6 +1,4 @@
-import re
 import zlib
-from collections import defaultdict
 from datetime import UTC, date, datetime, timedelta
 from statistics import mean
 from uuid import UUID
@@ -15,7 +13,7 @@ from benchmarks.history_material import messages
 from chats.history.text import HistoryIndex, blobs, dates, digest, digesting, hiding, safe_title, snippet, splitting
 from memory.text import embedder
 from memory.text.embedder import embed
-from training import fitting
+from training.history import places
 
 quick = settings(derandomize=True, max_examples=60, deadline=None, database=None)
 
@@ -52,18 +50,9 @@ class Past:
 
 
 def test_the_example_chats_are_found_among_many_others():
-    past = Past()
-    for number, (_, text) in enumerate(messages(80, seed=1)):
-        past.say(text, UUID(int=1000 + number // 20), NOW - timedelta(days=300))
-    for number, chat in enumerate((fitting.EXAMPLES / "history" / "chats.txt").read_text("utf-8").split("=== ")[1:]):
-        time, *texts = re.split(r"\n--- \w+\n", chat)
-        for text in texts:
-            past.say(text, UUID(int=number), datetime.fromisoformat(f"{time}Z"))
-    right = defaultdict(list)
-    for kind, query, wanted in fitting.read("history", "test"):
-        right[kind].append(any(part in shown for shown in past.find(query)[:3] for part in wanted.split("|")))
+    right = {kind: [place <= 3 for place in found] for kind, found in places(others=80).items()}
     assert all(right["words"] + right["languages"])
-    assert mean(right["meaning"]) >= 0.6
+    assert mean(right["meaning"]) >= 0.75
     assert mean(right["dates"]) >= 0.7
 
 

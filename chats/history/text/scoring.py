@@ -23,6 +23,7 @@ PASSAGES_OF_A_NEIGHBOUR = 8
 
 # A weight of 1 is one standard deviation of meaning.
 PASSAGE_WORDS = 3.0  # by rarity; picks the passages, and says how strong a message is as context
+SNIPPET_WORDS = 0.7  # by rarity; within one message the subject's words are everywhere, so meaning picks the snippet
 ROUGH_WORDS = 5.0  # by rarity; stands for all the weights of words in the first round
 EVERY_WORD = 3.0  # so that a name or a number is found even where it means nothing to the model
 OWN_WORDS = 1.5  # by rarity
@@ -108,6 +109,9 @@ class Search:
         strength = closeness + PASSAGE_WORDS * rarity
         complete = self._boost * EVERY_WORD * words.completeness(held)
         best = np.lexsort((-strength - complete, owners))[starts]
+        shown = best
+        if self._question.is_latin:
+            shown = np.lexsort((-closeness - SNIPPET_WORDS * rarity - complete, owners))[starts]
 
         # One more column, of nothing, stands for a neighbour that is not among these messages.
         before, after = _places(table["before"], messages), _places(table["after"], messages)
@@ -127,7 +131,7 @@ class Search:
         scores += SUBSTANCE * np.log1p(np.minimum(table["terms"], ENOUGH_TERMS))
         scores += self._boost * DATE * self._timely[messages]
         chosen = np.lexsort((-self._tables.times.values[messages], -scores))[:limit]
-        return list(zip(rows[best[chosen]].tolist(), scores[chosen].tolist(), strict=True))
+        return list(zip(rows[shown[chosen]].tolist(), scores[chosen].tolist(), strict=True))
 
 
 def _distinct(values: NDArray) -> NDArray:
