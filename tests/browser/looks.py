@@ -3,9 +3,12 @@
 from axe_playwright_python.base import AXE_SCRIPT
 
 PHONE = {"width": 375, "height": 740}
-FAULTS = """async () => (await axe.run({resultTypes: ["violations"]})).violations
-    .filter(fault => ["serious", "critical"].includes(fault.impact))
-    .flatMap(fault => fault.nodes.map(node => `${fault.help}: ${node.html}`))"""
+FAULTS = """async () => {
+    for (const motion of document.getAnimations()) if (motion instanceof CSSTransition) motion.finish();
+    return (await axe.run({resultTypes: ["violations"]})).violations
+        .filter(fault => ["serious", "critical"].includes(fault.impact))
+        .flatMap(fault => fault.nodes.map(node => `${fault.help}: ${node.html}`));
+}"""
 OVERHANG = """() => Math.max(...[document.documentElement, ...document.querySelectorAll("dialog[open]")]
     .map(box => box.scrollWidth - box.clientWidth))"""
 
