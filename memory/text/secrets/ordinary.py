@@ -38,8 +38,15 @@ STORES = """
     eduroam
 """
 DESCRIBING_ENDINGS = """
-    [^e]ed ing able ible (?<=[^fil])ly ally ully ous ive ful less ized iert lich ada ado ida ido mente ée ый ий ая ое ые
+    [^e]ed ing able ible (?<=[^fil])ly ally ully ous ive ful less ized iert lich ada ado ida ido mente ый ий ая ое ые
     ен ан ится ется ются
+"""
+# Nouns that end as descriptions do.
+NOUNS = """
+    avocado tornado colorado eldorado desperado bravado florida canada armada granada nevada cicada enchilada
+    olive beehive endive detective locomotive spring lightning duckling dumpling pudding starling sterling darling
+    viking herring morning evening stuffing frosting icing sapling earring seedling vegetable turntable timetable
+    constable crucible hundred kindred moped bobsled butterfly jelly belly holly lolly melancholy
 """
 UNSPACED = """
     在, 了, 的, 不, 很, 太, 什么, 多少, 我, 一样, 保存, 随机, 生成, 必须, 每, 位, 个, 用, に, を, で, て, ない, ます,

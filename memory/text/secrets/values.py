@@ -9,6 +9,7 @@ from memory.text.words import STOP_WORDS
 
 SMALL = STOP_WORDS | frozenset(lower(ordinary.SMALL_WORDS).split())
 ORDINARY = SMALL | frozenset(lower(f"{ordinary.DESCRIPTIONS} {ordinary.STORES}").split())
+_NOUNS = frozenset(ordinary.NOUNS.split())
 
 _PLACEHOLDER = re.compile(
     r"""\$\{?[A-Z_][A-Z_]+\d?\}?|\$[({].*|\$[a-z_]+|%\(?\w+[%)]s?|[<{\[].*[>}\]]?|.*(?:\.\.\.|…|\*{3}|•{3}).*
@@ -65,7 +66,8 @@ def is_name(value: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     """Whether the word describes a secret ("expired", "weak") or holds a sentence together."""
-    if _SMALL_CJK.search(word) or (not word.istitle() and _DESCRIPTION.fullmatch(lower(word))):
+    describes = _DESCRIPTION.fullmatch(lower(word)) or word.endswith("ée")
+    if _SMALL_CJK.search(word) or (describes and not word.istitle() and word not in _NOUNS):
         return True
     word = lower(word)
     parts = re.split("['/-]", word)
