@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
@@ -13,27 +14,38 @@ from django.utils import timezone
 from accounts.models import Installation
 from accounts.wrapping import WrappedField
 
+MEGABYTE = 1024 * 1024
 CHECKPOINT_SECONDS = 3  # writers wait for as long as a checkpoint does
-LARGEST_REWRITE = 64 * 1024 * 1024  # bytes of a PostgreSQL table, which is locked while it is rewritten
+# Writers also wait while something is rewritten, so these are the largest that are.
+LARGEST_AT_ONCE = 32 * MEGABYTE  # SQLite file, in an erasure's own request
+LARGEST_FILE = 512 * MEGABYTE  # SQLite file, by the worker
+LARGEST_TABLE = 64 * MEGABYTE  # on PostgreSQL
+REST = 100  # times as long as its last rewrite of a SQLite file took, before the worker begins another
 log = logging.getLogger(__name__)
 
+_rests_until = 0.0
 
-def scrub_after_commit() -> None:
-    """Call after deleting content."""
-    transaction.on_commit(_empty_log if connection.vendor == "sqlite" else _note_deletion, robust=True)
+
+def scrub_after_commit(erasure: bool = False) -> None:
+    """Call after deleting content. For an `erasure`, the request waits for as much as can be done at once."""
+    if connection.vendor == "sqlite":
+        _note_deletion()
+        transaction.on_commit(_after_erasure if erasure else _empty_log, robust=True)
+    else:
+        transaction.on_commit(_note_deletion, robust=True)  # later, or all deletions would queue for this one row
 
 
 def scrub() -> None:
     """The worker's round. It also finishes what a crash or a long reader has kept a deletion from doing."""
-    if connection.vendor == "sqlite":
-        _empty_log()
-    elif (deleted_at := Installation.current().deleted_at) and not has_transaction_from(deleted_at):
-        try:
-            _rewrite_tables()
-        except OperationalError as error:
-            log.warning("Deleted rows stay until the next round (%s).", type(error.__cause__).__name__)
-        else:
-            Installation.objects.filter(deleted_at=deleted_at).update(deleted_at=None)
+    global _rests_until
+    if connection.vendor != "sqlite":
+        _if_deleted(_rewrite_tables)
+        return
+    start = time.monotonic()
+    if start >= _rests_until and _file_size() <= LARGEST_FILE:
+        _if_deleted(_rewrite_file)
+        _rests_until = start + REST * (time.monotonic() - start)
+    _empty_log()
 
 
 def has_transaction_from(moment: datetime) -> bool:
@@ -58,8 +70,38 @@ def _empty_log() -> None:
         _ask(f"PRAGMA busy_timeout={usual}")
 
 
+def _after_erasure() -> None:
+    if _file_size() <= LARGEST_AT_ONCE:
+        _if_deleted(_rewrite_file)
+    _empty_log()
+
+
 def _note_deletion() -> None:
     Installation.objects.update(deleted_at=timezone.now())
+
+
+def _if_deleted(rewrite: Callable[[], None]) -> None:
+    deleted_at = Installation.current().deleted_at
+    if deleted_at and not has_transaction_from(deleted_at):
+        try:
+            rewrite()
+        except OperationalError as error:
+            log.warning("Traces of deleted rows stay until the next round (%s).", type(error.__cause__).__name__)
+        else:
+            Installation.objects.filter(deleted_at=deleted_at).update(deleted_at=None)
+
+
+def _file_size() -> int:
+    return _ask("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")[0][0]
+
+
+def _rewrite_file() -> None:
+    """When SQLite moves a row it can leave a copy in the unused part of a page, where no deletion reaches."""
+    _ask("PRAGMA temp_store=FILE")  # or the whole database would be held in memory
+    try:
+        _ask("VACUUM")
+    finally:
+        _ask("PRAGMA temp_store=MEMORY")
 
 
 def _rewrite_tables() -> None:
@@ -69,7 +111,7 @@ def _rewrite_tables() -> None:
         for model in apps.get_models():
             if any(isinstance(field, models.BinaryField | WrappedField) for field in model._meta.fields):
                 table = model._meta.db_table
-                is_small = _ask("SELECT pg_total_relation_size(%s)", table)[0][0] <= LARGEST_REWRITE
+                is_small = _ask("SELECT pg_total_relation_size(%s)", table)[0][0] <= LARGEST_TABLE
                 _ask(f"VACUUM {'FULL' if is_small else ''} {connection.ops.quote_name(table)}")
     finally:
         _ask("RESET lock_timeout")

@@ -32,10 +32,10 @@ def back_up(path: Path) -> None:
             with copying.opened(draft) as file:
                 startup.migrate(file)
                 copying.copy(DEFAULT_DB_ALIAS, file)
-        with closing(sqlite3.connect(draft)) as database, database:
-            database.execute("PRAGMA secure_delete=ON")
+        with closing(sqlite3.connect(draft, isolation_level=None)) as database:
             for model in LEFT_OUT:
                 database.execute(f"DELETE FROM {model._meta.db_table}")
+            database.execute("VACUUM")  # so that it has no trace of any deleted row
         with draft.open("rb") as written:
             os.fsync(written.fileno())
         draft.rename(path)

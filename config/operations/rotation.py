@@ -50,7 +50,7 @@ def move_all() -> Rotated:
     while storage.has_transaction_from(began):
         time.sleep(0.1)
     last = _move()
-    storage.scrub_after_commit()
+    storage.scrub_after_commit(erasure=True)
     return Rotated(moved + last.moved, last.damaged)
 
 

@@ -15,7 +15,7 @@ from typing import Any
 from django.db.backends.sqlite3 import base
 
 PATIENCE_SECONDS = 30
-WRITES = ("INSERT", "UPDATE", "DELETE", "PRAGMA wal_checkpoint")
+WRITES = ("INSERT", "UPDATE", "DELETE", "VACUUM", "PRAGMA wal_checkpoint")
 _threads = threading.Lock()
 
 

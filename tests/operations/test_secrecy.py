@@ -137,7 +137,6 @@ def test_after_erasure_the_master_key_and_sqlites_raw_files_recover_no_erased_no
     only_what_is_kept_remains()
     for note in notes(ada)[::3]:
         ada.ok("DELETE", f"notes/{note['id']}/")
-    only_what_is_kept_remains()
     ada.ok("POST", "erase/", {"confirm": "DELETE", "scope": "project", "project": project})
     only_what_is_kept_remains()
     ada.ok("POST", "erase/", {"confirm": "DELETE", "scope": "all"})
