@@ -17,7 +17,7 @@ class Channel(virtual.Channel):
     @property
     def folder(self) -> Path:
         folder = Path(self.connection.client.transport_options["folder"])
-        folder.mkdir(exist_ok=True)
+        folder.mkdir(parents=True, exist_ok=True)
         return folder
 
     def _put(self, queue: str, message: dict, **_: Any) -> None:
