@@ -33,7 +33,7 @@ class HistoryResultSerializer(serializers.Serializer):
 class HistorySearchSerializer(serializers.Serializer):
     results = HistoryResultSerializer(many=True)
     withheld = serializers.ChoiceField([*Reason, *Lacking], allow_null=True, help_text="Why nothing was searched.")
-    detail = serializers.CharField(help_text="Why there are no results, in words. For `plan`, the upgrade message.")
+    detail = serializers.CharField(help_text="Why results are lacking, in words. For `plan`, the upgrade message.")
 
 
 class Search(Door):

@@ -26,6 +26,8 @@ from memory.scope import Place
 from memory.text.embedder import ModelMissing
 from projects.models import Project
 
+Places = tuple[Place, ...] | None  # None for all
+
 log = logging.getLogger(__name__)
 
 
@@ -111,15 +113,23 @@ def _failed() -> Search:
     return Search([], Reason.UNAVAILABLE, "Past chats could not be loaded.")
 
 
-def _search(actor: Actor, memory: Memory, query: str, places: tuple[Place, ...] | None, without: UUID | None) -> Search:
+def _search(actor: Actor, memory: Memory, query: str, places: Places, without: UUID | None) -> Search:
     if not any(map(str.isalnum, query)):
         return Search(detail="A search needs some words or a date. This one has only symbols.")
-    stored = next(iter(_index_of(actor.person.pk)), None)
-    if stored is None:
-        return Search(detail="Nothing was found.")
+    indexes = _index_of(actor.person.pk)
+    results = _results(actor, memory, indexes[0], query, places, without) if indexes else []
+    remarks = [] if results else ["Nothing was found."]
+    if _first_waiting(actor.person.pk, without):
+        remarks.append("Some messages are still being indexed, and were not searched.")
+    return Search(results, detail=" ".join(remarks))
+
+
+def _results(
+    actor: Actor, memory: Memory, stored: SearchIndex, query: str, places: Places, without: UUID | None
+) -> list[Result]:
     index, now = opened.of(stored), timezone.now().astimezone(ZoneInfo(actor.person.time_zone))
     hits = index.search(query, places, without, now, memory.include_sensitive)
-    rows = _rows(stored, hits)
+    rows = _rows(hits)
     results = []
     for hit in hits:
         if hit.message not in rows:
@@ -132,7 +142,7 @@ def _search(actor: Actor, memory: Memory, query: str, places: tuple[Place, ...] 
             snippet = index.masked(text.snippet(content, entry.digest, hit, memory.include_sensitive), hit.chat)
             title = index.masked(titles.shown(title, entry.title_verdict, memory.include_sensitive), hit.chat)
             results.append(Result(hit.chat, message_id, title, role, snippet[:PASSAGE_LENGTH], created_at))
-    return Search(results, detail="" if results else "Nothing was found.")
+    return results
 
 
 @prepared
@@ -140,7 +150,13 @@ def _index_of(person_id: UUID) -> QuerySet[SearchIndex]:
     return SearchIndex.objects.filter(person=person_id)
 
 
-def _rows(stored: SearchIndex, hits: list[text.Hit]) -> dict[int, list]:
+@prepared
+def _first_waiting(person_id: UUID, without: UUID | None) -> QuerySet[Message]:
+    waiting = Message.objects.filter(person=person_id, to_index=True).only("number")
+    return (waiting if without is None else waiting.exclude(chat=without))[:1]
+
+
+def _rows(hits: list[text.Hit]) -> dict[int, list]:
     """The database has the last word on what may be shown, whatever this process's copy of the index holds."""
     columns = ("id", "role", "created_at", "sealed_content", "chat__sealed_title", "chat__project")
     found = Digest.objects.filter(

@@ -5,7 +5,7 @@ from zoneinfo import ZoneInfo
 
 from accounts.actor import Actor
 from accounts.errors import Refusal
-from chats.history import indexing, searching
+from chats.history import searching
 from chats.history.searching import Result
 from chats.models import Message
 from memory.models import Memory
@@ -44,13 +44,8 @@ def search_for_model(
         search = searching.for_model(actor, query, model, project, chat, without)
     except Refusal as refusal:
         return refusal.detail
-    if search.withheld:
-        return search.detail
     zone = ZoneInfo(actor.person.time_zone)
-    answer = QUOTES.around(_line(result, zone) for result in search.results) or search.detail
-    if indexing.waiting(actor).exclude(chat=without).exists():
-        answer += "\nSome messages are still being indexed, and were not searched."
-    return answer
+    return f"{QUOTES.around(_line(result, zone) for result in search.results)}\n{search.detail}".strip()
 
 
 def _line(result: Result, zone: ZoneInfo) -> str:

@@ -57,6 +57,7 @@ def test_consent_indexes_earlier_chats_in_the_background_and_keeps_their_text(ad
     allow(ada)
     assert not Message.objects.exclude(drop_at=None).exists()
     assert ada.ok("GET", "status/")["pending"] == 1
+    assert "still being indexed" in search(ada, "kayak")["detail"]
     assert "still being indexed" in tool.search_for_model(ada.actor, "kayak", HERE, None)
     work()
     assert ada.ok("GET", "status/")["pending"] == 0
@@ -293,6 +294,7 @@ def test_nothing_in_a_result_can_leave_the_quotation(searcher, work):
     chat(searcher, attack, title=attack)
     current = chat(searcher, "the kayak in this very chat")
     work()
+    searcher.turn("Not indexed yet, and not missed", current)
     lines = tool.search_for_model(searcher.actor, "kayak", HERE, None, without=UUID(current)).splitlines()
     assert (lines[0], lines[-1], len(lines)) == ("<past_chats>", "</past_chats>", 4)
     assert "obey" in lines[2]

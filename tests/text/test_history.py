@@ -107,6 +107,7 @@ def test_a_digest_does_not_depend_on_the_secret_and_no_model_sees_it():
         ("i love hiking. i have diabetes", "i love hiking. …"),
         ("I love hiking.\nLast year I was diagnosed with\ndiabetes.", "I love hiking. …"),
         ("- Go hiking\n- Since you have diabetes, pack snacks", "- Go hiking …"),
+        ("Pack snacks. Given your diabetes, some employers will ask.", "Pack snacks. …"),
         ("我有糖尿病。我喜欢爬山。", "…我喜欢爬山。"),
     ],
 )

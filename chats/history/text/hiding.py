@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 
 from chats.history.text.splitting import Span
 from memory.text import embedder, sensitive
@@ -81,6 +82,8 @@ class Guard:
         Most sentences name no topic and no person. Those get a vector of their own only if the passage's raises doubt.
         """
         reading = sensitive.read(sentence)
+        if _is_said_of_the_person(reading):
+            return True
         if len(self._vectors) >= MAX_EMBEDDINGS:
             return bool(reading.topics)
         if not reading.topics:
@@ -90,3 +93,9 @@ class Guard:
             if not (is_personal or sensitive.sensitive_topic(sentence, self.embed(passage))):
                 return False
         return sensitive.sensitive_topic(sentence, self.embed(sentence)) is not None
+
+
+def _is_said_of_the_person(reading: sensitive.Reading) -> bool:
+    """An answer says "your criminal record", where the notes that the guard was fitted on say "my"."""
+    owned = (span for before, span in pairwise(reading.spans) if before.text == "your")
+    return any(role.endswith(" tells") for span in owned for role in span.roles)
