@@ -12,8 +12,7 @@ from cryptography.fernet import Fernet
 
 from benchmarks.server import Client
 from tests.operations import stored
-from tests.operations.test_kill import batch, batches
-from tests.operations.tools import add, contents, fails, sql, succeeds, turn
+from tests.operations.tools import add, batch, batches, contents, fails, sql, succeeds, turn
 
 pytestmark = pytest.mark.own_servers
 

@@ -16,11 +16,10 @@ import pytest
 
 from benchmarks.scaled import wait_for
 from benchmarks.server import COMMAND, Client
-from tests.operations.tools import add, learn_after_each_turn, new_chat, notes, succeeds, texts, turn
+from tests.operations.tools import add, batch, batches, learn_after_each_turn, new_chat, notes, succeeds, turn
 
 pytestmark = pytest.mark.own_servers
 VICTIMS = [["web 0", "worker 0", "scheduler"], ["web 0"], ["worker 0"]]
-LINES = 12
 FACT = "I work as a beekeeper."
 
 
@@ -67,16 +66,6 @@ class Writing(Work):
         assert not self.deleted & found.keys()
         for note, text in self.kept.items() - found.items():  # an unanswered write may have reworded or deleted it
             assert text in [wording["text"] for wording in self.person.ok("GET", f"notes/{note}/history/")["results"]]
-
-
-def batch(number):
-    return {"text": "\n".join(f"Shelf {number} has a jar marked {line}" for line in range(LINES))}
-
-
-def batches(person):
-    counts = Counter(int(text.split()[1]) for text in texts(person) if text.startswith("Shelf"))
-    assert set(counts.values()) <= {LINES}, "half an import or half an erasure"
-    return set(counts)
 
 
 class Importing(Work):

@@ -14,8 +14,7 @@ import pytest
 from benchmarks.model_server import scripted
 from benchmarks.scaled import Scaled
 from benchmarks.server import LOCAL, Client
-from tests.operations.test_scaling import try_to_sign_in
-from tests.operations.tools import ROOT, learn_after_each_turn, new_chat, turn
+from tests.operations.tools import ROOT, learn_after_each_turn, new_chat, try_to_sign_in, turn
 from tests.operations.tour import call_tool
 
 pytestmark = pytest.mark.own_servers

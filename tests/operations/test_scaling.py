@@ -2,17 +2,16 @@
 
 import signal
 from concurrent.futures import ThreadPoolExecutor
-from urllib.parse import urlencode
 
 import pytest
 from redis import Redis
 
 from benchmarks.scaled import Scaled, wait_for
 from benchmarks.server import Client
-from tests.operations.tools import add, learn_after_each_turn, new_chat, notes, sql, texts, turn
+from tests.operations.tools import add, learn_after_each_turn, new_chat, notes, sql, texts, try_to_sign_in, turn
 
 pytestmark = pytest.mark.own_servers
-RATE_LIMIT = 300
+RATE_LIMIT = 100
 
 
 @pytest.fixture(scope="module")
@@ -65,13 +64,6 @@ def test_the_rate_limit_is_shared(site, redis):
     assert allowed == sum(min(calls, RATE_LIMIT) for calls in minutes)
 
 
-def try_to_sign_in(port, email="nobody@example.org", **headers):
-    proof = "a" * 32
-    headers |= {"Cookie": f"remembrancer_csrf={proof}", "Content_Type": "application/x-www-form-urlencoded"}
-    form = urlencode({"csrfmiddlewaretoken": proof, "login": email, "password": "not it"}).encode()
-    return Client(port).send("POST", "/accounts/login/", form, **headers)
-
-
 def test_without_redis_turns_and_sign_in_work_and_jobs_catch_up_later(site, redis):
     here, there = at_both(site)
     add(here, "My kayak is called Juniper")
@@ -84,7 +76,7 @@ def test_without_redis_turns_and_sign_in_work_and_jobs_catch_up_later(site, redi
         assert here.ok("GET", "status/")["pending"]
     finally:
         redis.start()
-    wait_for(lambda: any("beekeeper" in text for text in texts(here)), pause=0.5)
+    wait_for(lambda: any("beekeeper" in text for text in texts(here)), pause=1)
 
 
 def test_a_database_restart_gives_a_clear_error_and_every_process_recovers(site, postgres):
@@ -99,7 +91,7 @@ def test_a_database_restart_gives_a_clear_error_and_every_process_recovers(site,
         postgres.start()
     assert texts(there) == {"My kayak is called Juniper"}
     assert "Juniper" in turn(here, "I work as a beekeeper.")["standing"]
-    wait_for(lambda: any("beekeeper" in text for text in texts(here)), pause=0.5)
+    wait_for(lambda: any("beekeeper" in text for text in texts(here)), pause=1)
     assert all(process.poll() is None for process in site.parts.values())
 
 

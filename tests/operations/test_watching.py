@@ -12,7 +12,7 @@ from django.test import Client
 
 from benchmarks import server as real
 from config.logs import ContentFreeFormatter, JSONFormatter
-from tests.operations.test_scaling import try_to_sign_in
+from tests.operations.tools import try_to_sign_in
 
 
 def test_metrics_need_their_token_and_name_routes_but_no_content(ada, settings):

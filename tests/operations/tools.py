@@ -4,15 +4,18 @@ import shutil
 import sqlite3
 import subprocess
 import sys
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
+from urllib.parse import urlencode
 
 import psycopg
 import pytest
 
-from benchmarks.server import LOCAL
+from benchmarks.server import LOCAL, Client
 
 ROOT = Path(__file__).parents[2]
+LINES = 12  # in each of the numbered imports
 
 
 def succeeds(server, *arguments):
@@ -61,6 +64,23 @@ def new_chat(person, **fields):
 
 def turn(person, message, chat=None):
     return person.ok("POST", f"chats/{chat or new_chat(person)}/turns/", {"message": message, "model": LOCAL})
+
+
+def try_to_sign_in(port, email="nobody@example.org", **headers):
+    proof = "a" * 32
+    headers |= {"Cookie": f"remembrancer_csrf={proof}", "Content_Type": "application/x-www-form-urlencoded"}
+    form = urlencode({"csrfmiddlewaretoken": proof, "login": email, "password": "not it"}).encode()
+    return Client(port).send("POST", "/accounts/login/", form, **headers)
+
+
+def batch(number):
+    return {"text": "\n".join(f"Shelf {number} has a jar marked {line}" for line in range(LINES))}
+
+
+def batches(person):
+    counts = Counter(int(text.split()[1]) for text in texts(person) if text.startswith("Shelf"))
+    assert set(counts.values()) <= {LINES}, "half an import or half an erasure"
+    return set(counts)
 
 
 def learn_after_each_turn(server):

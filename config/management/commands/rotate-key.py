@@ -31,6 +31,6 @@ class Command(BaseCommand):
                 self.stdout.write(f"The new key is in {key.path}. Keep a copy of it apart from the data.")
                 self.stdout.write(f"The old one is in {retired}. Earlier backups need it, so move it somewhere safe.")
             else:
-                self.stdout.write(f"Now take the old key out of {key.source}. Earlier backups still need it.")
+                self.stdout.write(f"Now take the second key out of {key.source}. Earlier backups still need it.")
         if rotated.damaged:
             self.stderr.write(f"Values that no key opens: {rotated.damaged:,}. `remembrancer doctor` names them.")
