@@ -43,7 +43,7 @@ def back_up(path: Path) -> None:
 
 def restore(path: Path, key: Key) -> None:
     """Fill an installation that has no accounts yet. If this is interrupted, it still has none."""
-    if Person._meta.db_table in connection.introspection.table_names() and Person.objects.exists():
+    if startup.has_data() and Person.objects.exists():
         raise CommandError(
             "This installation has accounts, and a restore would replace them. Restore into an empty "
             "REMEMBRANCER_HOME, or on PostgreSQL into an empty database. Nothing was changed."

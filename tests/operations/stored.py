@@ -65,7 +65,7 @@ def assert_whole(server, known):
     )
     visitor = tour.Visitor(server.port)
     visitor.sign_in(known["totp"])
-    assert "A private word" in visitor.get("/settings/data/export/").text
+    assert any(chat["temporary"] for chat in visitor.get("/settings/data/export/").json()["chats"])
     assert "bram@example.org" in visitor.get("/console/people/").text
 
 

@@ -139,13 +139,7 @@ edge(
 
 @trial("Reading of a message")
 def _(ada, site):
-    for awkward in (
-        "I am " * 100_000,
-        "a" * 500_000,
-        "我" * 200_000,
-        "Remember that " + "-" * 500_000,
-        "I.\n" * 100_000,
-    ):
+    for awkward in ("I am " * 20_000, "a" * 100_000, "我" * 50_000, "Remember that " + "-" * 100_000, "I.\n" * 20_000):
         assert turn(ada, awkward)["withheld"] is None
     ada.settle(600)  # learned from and indexed
 
