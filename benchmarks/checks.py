@@ -8,7 +8,6 @@ from benchmarks import material
 from benchmarks.server import Server
 from benchmarks.timing import report, side_by_side
 from chats.learner import propose
-from memory.subjects import NEIGHBOURS
 from memory.text.embedder import embed
 from memory.text.kinds import pick_kind
 from memory.text.secrets import holds_secret
@@ -17,6 +16,7 @@ from memory.text.subject import relate
 from training import fitting, learner
 
 DAY = datetime.date(2024, 3, 10)
+NEIGHBOURS = 8  # as many as a write compares
 MEGABYTE = 1_000_000
 PASTES = ["I live in Turin. ", "a", "I, ", '"', "<a>", "my ", ": ", "\n", "password is ", "我是"]
 

@@ -31,7 +31,7 @@ EXCUSES = ("job", "interest", "pet")
 CONTEXT = (*EXCUSES, "self", "kin", "amount", "harmless", "own", "people", "trait")
 POINTS = {"tells": 3, "hints": 1}
 # Ordinary notes far outnumber the rest, so the less the word lists saw, the surer the verdict must be.
-THRESHOLDS = {"tells": 0.45, "hints": 0.6, "nothing": 0.85}
+THRESHOLDS = {"tells": 0.4, "hints": 0.45, "nothing": 0.8}
 
 
 @dataclass(frozen=True)
