@@ -46,7 +46,7 @@ def erase(person: Person, confirm: str) -> None:
     AuditEntry.objects.filter(subject=person.email).update(subject="")
     Invitation.objects.filter(email=person.email).delete()
     person.delete()
-    storage.scrub_after_commit()
+    storage.scrub_after_commit(erasure=True)
 
 
 def set_time_zone(person: Person, name: str) -> None:

@@ -30,7 +30,7 @@ class Browser:
         self.post(self.session.get(link).url, password1=PASSWORD, password2=PASSWORD)
 
     def post(self, url: str, **form: str) -> None:
-        headers = {"X-CSRFToken": self.session.cookies["remembrancer_csrf"]}
+        headers = {"X-CSRFToken": str(self.session.cookies["remembrancer_csrf"])}
         self.session.post(url, form, headers=headers).raise_for_status()
 
     def open(self, _: object) -> None:

@@ -55,7 +55,7 @@ def erase(actor: Actor, confirm: str, scope: str, project: UUID | None = None) -
     else:
         erasing_place.send(Memory, actor=actor, place=place.pk if place else None)
     memory.save(update_fields=changed)
-    storage.scrub_after_commit()
+    storage.scrub_after_commit(erasure=True)
     transaction.on_commit(lambda: indexes.drop(memory.pk))
     return removed
 
