@@ -27,7 +27,7 @@ def hits(person: Client, case: dict[str, Any]) -> Iterator[float]:
 
 def shares(person: Client, case: dict[str, Any]) -> Iterator[float]:
     """For each question: the share of its evidence that is among the ten results."""
-    names = {}
+    names: dict[str, str] = {}
     for messages in case["chats"]:
         made = person.ok("POST", "chats/", {"messages": messages})["messages"]
         names |= {ours["id"]: theirs["id"] for ours, theirs in zip(made, messages, strict=True)}

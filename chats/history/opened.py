@@ -7,6 +7,7 @@ from functools import cache
 from uuid import UUID
 
 import numpy as np
+from django.db import transaction
 
 from chats.history import entries
 from chats.history.text import HistoryIndex, Hit, KnownSecrets
@@ -123,4 +124,4 @@ def refresh(person_id: UUID) -> None:
 
 
 def drop(instance: SearchIndex, **_: object) -> None:
-    _cache.drop(instance.person_id)
+    transaction.on_commit(lambda: _cache.drop(instance.person_id))

@@ -90,7 +90,8 @@ class Situations:
         rows = [[0, *filter(None, map(self.term_rows.get, terms))] for terms in texts]
         counts = list(map(len, rows))
         sums = np.add.reduceat(table.take(list(chain(*rows)), axis=0), [0, *accumulate(counts[:-1])])
-        return sums / np.sqrt(np.maximum(np.array(counts, np.float32) / (USUAL_TERMS + 1), 1))[:, None]
+        sums /= np.sqrt(np.maximum(np.array(counts) / (USUAL_TERMS + 1), 1))[:, None]
+        return sums
 
 
 def file_for(model: str) -> Path:
