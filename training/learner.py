@@ -1,4 +1,4 @@
-"""Fits the classifier that tells lasting facts from the rest, and scores the whole built-in learner.
+"""Fits the classifiers that find frames and lasting facts, and scores the whole built-in learner.
 
 The examples are model-written and model-labelled. `train-clauses*` rows are a label and one clause. Other rows are the
 facts in a message, then the chat's turns, which end with that message. Facts are parted by ";", each being the words

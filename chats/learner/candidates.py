@@ -79,7 +79,8 @@ def _claimed(speech: str, usual: str) -> Iterator[tuple[int, str, Clause]]:
 
 def _form(clause: Clause, code: str) -> str:
     text = with_quotes_masked(clause.text)
-    if listed(code, "standing").search(f"{clause.link} {text}".strip()) and not listed(code, "question").match(text):
+    is_asked = listed(code, "question").match(text) and not listed(code, "polite").match(text)
+    if listed(code, "standing").search(f"{clause.link} {text}".strip()) and not is_asked:
         return "instruction"
     if clause.is_request or listed(code, "dangling").match(text):
         return REMARK

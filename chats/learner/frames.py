@@ -64,7 +64,8 @@ def _is_opened(parts: Sequence[str], position: int, odds: Odds) -> bool:
         if listed(ANY, "earnest").search(since):
             continue
         # A quotation is the text that was announced, and after it the person speaks again. So they do in an aside.
-        is_over = GAP in since or any(listed(ANY, "aside_opening").match(part) for part in parts[at + 1 : position + 1])
+        is_aside = any(listed(ANY, "aside_opening").match(part) for part in parts[at + 1 : position + 1])
+        is_over = is_aside or any(GAP in part for part in parts[: position + 1])
         for text in list(openers(parts[at]))[: -1 if at == position else None]:
             of = odds(text)
             if of[Frame.FICTION] + of[Frame.GAME] + (0 if is_over else of[Frame.TEXT]) >= THRESHOLD:

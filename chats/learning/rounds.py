@@ -13,8 +13,9 @@ from accounts.models import SharedApp
 from chats import queries
 from chats.connections import catalogue
 from chats.connections.catalogue import Served
-from chats.learner import propose
+from chats.learner import Proposal, propose
 from chats.learning import deletions, evidence, keeping, schedule, with_model
+from chats.learning.evidence import Said
 from chats.learning.model_calls import ModelFailed
 from chats.models import Chat
 from memory.policy import Switches, Use
@@ -69,8 +70,17 @@ def _step(actor: Actor, chat: Chat | None, may_call_model: bool) -> bool:
         if not (may_call_model and chat.learn_at and chat.learn_at < timezone.now() - LONGEST_QUEUE):
             return False
     for said in evidence.waiting_in(chat, MESSAGES_A_STEP):
-        keeping.keep(actor, chat, said, propose(said.text, said.on, said.earlier))
+        keeping.keep(actor, chat, said, _built_in(said))
     return True
+
+
+def _built_in(said: Said) -> list[Proposal]:
+    """A message that the learner trips over must not hold up those behind it for ever."""
+    try:
+        return propose(said.text, said.on, said.earlier)
+    except (ValueError, LookupError):
+        log.exception("The built-in learner could not read %s.", said.message)
+        return []
 
 
 def _app_may_teach(actor: Actor, chat: Chat) -> bool:

@@ -310,6 +310,17 @@ def test_a_damaged_message_does_not_hold_up_the_next(ada):
     assert ada.texts() == ["I live in Turin"]
 
 
+def test_a_message_that_the_learner_trips_over_does_not_hold_up_the_next(ada, monkeypatch):
+    def tripping(text, *rest, propose=rounds.propose):
+        if text != TURIN:
+            raise IndexError
+        return propose(text, *rest)
+
+    monkeypatch.setattr(rounds, "propose", tripping)
+    learn(ada, told(ada, "I speak Dutch", TURIN))
+    assert ada.texts() == ["I live in Turin"]
+
+
 def test_deleting_a_note_clears_its_words_from_the_caches(ada):
     ada.add("My kayak is red")
     note = ada.add("My kayak is called Juniper")
