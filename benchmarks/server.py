@@ -64,7 +64,7 @@ class Client:
         response = self.open(method, path, body, **headers)
         content = response.read()
         is_json = content and "json" in response.getheader("Content-Type", "")
-        return response.status, json.loads(content) if is_json else content.decode()
+        return response.status, json.loads(content) if is_json else content.decode(errors="replace")
 
     def ok(self, method: str, path: str, body: Any = None, **headers: str) -> Any:
         status, answer = self.send(method, path, body, **headers)

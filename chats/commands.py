@@ -3,10 +3,14 @@
 import logging
 from typing import Any
 from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.errors import STORAGE_FAILURES, NotFound, Refusal
 from chats import queries
+from chats.learner.dates import with_real_dates
 from chats.models import Chat, Message
 from memory import queries as notes
 from memory import recall, writing
@@ -14,6 +18,7 @@ from memory.change import Origin
 from memory.models import Source
 from memory.policy import Reason, Switches, Use
 from memory.text import commands
+from memory.text.tidy import MAX_NOTE
 from memory.writing import Outcome, Saved
 
 Event = dict[str, Any]
@@ -25,9 +30,9 @@ NOT_SAVED: Event = {
 log = logging.getLogger(__name__)
 
 
-def remember(actor: Actor, chat: Chat, text: str, message_id: UUID | None, confidence: float | None = None) -> Saved:
+def remember(actor: Actor, chat: Chat, text: str, message_id: UUID | None) -> Saved:
     """What is saved in a project's chat stays in that project."""
-    origin = Origin(Source.CHAT, chat.app, chat.pk, message_id, confidence)
+    origin = Origin(Source.CHAT, chat.app, chat.pk, message_id)
     return writing.add(actor, text, project=chat.project_id, origin=origin, chat=lambda: queries.get(actor, chat.pk))
 
 
@@ -47,7 +52,9 @@ def remember_that(
         return None
     try:
         saved = (
-            _saved_before(actor, note_id) if (note_id := saved_by(again)) else remember(actor, chat, text, message_id)
+            _saved_before(actor, note_id)
+            if (note_id := saved_by(again))
+            else remember(actor, chat, _dated(actor, text), message_id)
         )
     except Refusal as refusal:
         return {"type": "refused", **refusal.as_dict()}
@@ -61,6 +68,13 @@ def remember_that(
         "outcome": saved.outcome,
         "replaced": saved.replaced,
     }
+
+
+def _dated(actor: Actor, text: str) -> str:
+    """A model reads "tomorrow" by the day of its chat. The person's words stay, since they may be a film's title."""
+    today = timezone.localdate(timezone=ZoneInfo(actor.person.time_zone))
+    dated = f"{text} (said on {today.day} {today:%B %Y})"
+    return dated if len(dated) <= MAX_NOTE and with_real_dates(text, today) != text else text
 
 
 def saved_by(message: Message | None) -> UUID | None:

@@ -184,6 +184,6 @@ def _require_fit(count: int, free: int) -> None:
     if count > max(free, 0):
         raise Refusal(
             "limit_reached",
-            f"Nothing was stored: {count:,} notes are new, and the limit leaves room for {max(free, 0):,} at most.",
+            f"Nothing was stored: this would add {count:,}, and the limit on notes leaves room for {max(free, 0):,}.",
             lines=[],
         )

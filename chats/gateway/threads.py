@@ -79,7 +79,11 @@ def find(actor: Actor, marks: Marks, transcript: Transcript) -> Thread:
     chat = _own(actor, marks.chat) or _keyed(actor, marks, transcript.key(marks.chat))
     if not _fits(chat, marks):
         chat = _keyed(actor, marks, transcript.key(f"{marks.project} {marks.temporary} {marks.chat}"))
-    again = next((each for each in _latest(transcript.now, transcript.unanswered) if each.chat_id == chat.pk), None)
+    known = _latest(transcript.now, transcript.unanswered, transcript.last_answer)
+    known = [message for message in known if message.chat_id == chat.pk]
+    again = next((message for message in known if message.role == Message.Role.USER), None)
+    if known and not again:
+        _withdraw_after(known[0])
     # An app may send each message alone. Then the same words, some turns later, are a new message.
     if again and transcript.is_opening and again.has_sequel:
         again = None
@@ -88,6 +92,12 @@ def find(actor: Actor, marks: Marks, transcript: Transcript) -> Thread:
 
 def note_failure(transcript: Transcript, message_id: UUID) -> None:
     _matching(transcript.now).filter(id=message_id).update(fingerprint=transcript.unanswered)
+
+
+def _withdraw_after(message: Any) -> None:
+    """The person has edited what came after this message, so the earlier wording is no longer evidence."""
+    if message.has_sequel:
+        Message.objects.filter(chat=message.chat_id, number__gt=message.number).update(learning=None)
 
 
 def _own(actor: Actor, chat_id: str) -> Chat | None:
@@ -126,7 +136,10 @@ def _by_transcript(actor: Actor, marks: Marks, transcript: Transcript) -> Thread
     for message in found or _by_last_texts(transcript):
         chat = queries.find(actor, message.chat_id)
         if chat and _fits(chat, marks):
-            return Thread(chat, message if message.fingerprint[:HALF] == transcript.now[:HALF] else None)
+            if message.fingerprint[:HALF] == transcript.now[:HALF]:
+                return Thread(chat, message)
+            _withdraw_after(message)
+            return Thread(chat)
     return Thread(_start(actor, marks))
 
 

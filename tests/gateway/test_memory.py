@@ -264,3 +264,17 @@ def test_a_failed_save_is_not_claimed(app, monkeypatch):
 
     monkeypatch.setattr(writing, "add", fail)
     assert "The note was not saved." in app.say("Remember that I am left-handed.")
+
+
+@pytest.mark.parametrize("headers", [{}, {"X_Chat_Id": "one"}])
+def test_a_message_that_was_edited_is_not_learned_from(app, ada, headers):
+    app.say("Hello", **headers)
+    for text in ("I live in Bergen.", "I work as a baker."):
+        app.say("Hello", assistant(), text, **headers)
+    ada.ok("POST", f"chats/{app.chat}/learn/", {})
+    assert [text.rstrip(".") for text in ada.texts()] == ["I work as a baker"]
+
+
+def test_a_note_that_says_tomorrow_carries_its_day(app, ada):
+    app.say("Remember that my flight is tomorrow.")
+    assert ada.texts()[0].startswith("my flight is tomorrow. (said on ")

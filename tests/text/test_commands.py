@@ -60,3 +60,19 @@ def test_forget_gives_the_words_that_describe_a_note():
 def test_any_message_gives_one_line_or_nothing(command, rest):
     for found in (to_remember(command + rest), to_forget(command + rest)):
         assert found is None or len(found.splitlines()) == 1
+
+
+@pytest.mark.parametrize(
+    ("message", "note"),
+    [
+        ("Remember that\n- I like jazz\n- I own a cat", "I like jazz"),
+        ("Remember that:\n1. I like jazz", "I like jazz"),
+        ("Remember that I like tea, can you suggest one?", "I like tea"),
+        ("Remember that my oven is small, so what should I bake?", "my oven is small"),
+        ("Remember that I like tea, don't I?", None),
+        ("Remember that film we saw, can you name it?", None),
+        ("Remember that time we went to Rome", None),
+    ],
+)
+def test_only_a_statement_is_saved_and_without_its_bullet(message, note):
+    assert to_remember(message) == note
