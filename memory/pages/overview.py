@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from dataclasses import dataclass
-from datetime import datetime
+from functools import partial
 from operator import attrgetter
 from typing import Any
 from uuid import UUID
@@ -18,6 +18,7 @@ from accounts.pages.base import cleaned, page
 from memory import indexes, preferences, queries, scope
 from memory.models import Kind
 from memory.pages.forms import ACCOUNT, FilterForm, FirstNotesForm, ImportForm, NoteForm
+from memory.pages.rows import Row, rows_for
 from memory.pages.switches import switches_context
 from memory.policy import Switches
 from memory.records import OpenNote
@@ -33,15 +34,6 @@ HEADINGS = {
     Kind.OTHER: "Other",
 }
 log = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Row:
-    note: OpenNote
-    project: str
-    saved_at: datetime
-    is_new: bool
-    contradicts: OpenNote | None
 
 
 @dataclass(frozen=True)
@@ -124,19 +116,16 @@ def _listing(actor: Actor, switches: Switches, everyone: list[Project], wanted: 
     for note in notes if words else sorted(notes, key=attrgetter("awaiting", "pinned"), reverse=True):
         by_kind[note.kind].append(note)
 
-    def row(note: OpenNote) -> Row:
-        other = index.note(view, note.contradicts) if note.contradicts else None
-        saved_at = min(note.updated_at, note.written_at)  # which a pin or a move leaves as it is
-        is_new = note.learned and saved_at.timestamp() > (wanted.get("since") or 0)
-        return Row(note, names.get(note.project, "") if note.project else "", saved_at, is_new, other)
-
-    groups = []
     # A search shows the group of its best match first.
-    for kind in map(Kind, by_kind) if words else HEADINGS:
-        if by_kind.get(kind) and wanted.get("kind", "") in ("", kind):
-            room = (wanted.get(kind) or GROUP_SIZE) + (2 * GROUP_SIZE if wanted.get("more") == kind else 0)
-            rows = [row(note) for note in queries.with_uses(memory, by_kind[kind][:room])]
-            groups.append(Group(kind, HEADINGS[kind], len(by_kind[kind]), rows, room))
+    kinds = [
+        k for k in (map(Kind, by_kind) if words else HEADINGS) if by_kind.get(k) and wanted.get("kind", "") in ("", k)
+    ]
+    rooms = {k: (wanted.get(k) or GROUP_SIZE) + (2 * GROUP_SIZE if wanted.get("more") == k else 0) for k in kinds}
+    shown = queries.with_uses(memory, [note for kind in kinds for note in by_kind[kind][: rooms[kind]]])
+    rows = rows_for(shown, names, wanted.get("since") or 0, partial(index.note, view))
+    groups = [
+        Group(k, HEADINGS[k], len(by_kind[k]), [row for row in rows if row["kind"] == k], rooms[k]) for k in kinds
+    ]
     return {
         "groups": groups,
         "words": words,

@@ -9,6 +9,7 @@ from memory.models import Source
 from tests.api.helpers import KAYAK, OVEN, ROWING, SECRET, SENSITIVE, age, change_plan, damage_notes, given, learn
 from tests.browser.looks import PHONE, assert_usable
 from tests.browser.steps import MEMORY, confirm, expect_notes, expect_notice, field, follow, press, row_of, sign_in
+from tests.cast import Caller
 
 
 @pytest.fixture
@@ -125,11 +126,16 @@ def test_a_note_on_the_same_subject_says_what_it_replaced(ada, page):
     expect_notes(page, OVEN)
 
 
-def test_markup_in_a_note_a_project_or_a_search_stays_text(ada, browse):
+def test_markup_in_a_note_a_name_or_a_search_stays_text(ada, browse):
     text = '<img src=x onerror="alert(1)"> ' + "w" * 150
     ada.add(text, project=ada.project("<b>" + "W" * 90))
+    app = Caller(ada.person, "<i>App")
+    app.add(ROWING)
+    app.turn(f"Remember that {KAYAK}")
     page = browse(ada, MEMORY)
-    expect_notes(page, text)
+    expect(row_of(page, text)).to_contain_text("<b>W")
+    expect(row_of(page, ROWING)).to_contain_text("From <i>App")
+    expect(row_of(page, KAYAK)).to_contain_text("From a chat in <i>App")
     assert_usable(page)
     field(page, "Search memories").fill("<i>zzqx</i>")
     expect(page.get_by_text("No memories match “<i>zzqx</i>”.")).to_be_visible()
