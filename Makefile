@@ -13,22 +13,22 @@ run: setup
 
 setup: .venv/installed
 
-test: setup
+test: .venv/installed-for-development
 	$(BIN)/pytest $(PARALLEL) $(ARGS)
 
 # The tests that depend on DATABASE_URL and REDIS_URL, on throwaway servers.
-test-postgres: setup
+test-postgres: .venv/installed-for-development
 	$(BIN)/python -m benchmarks.engines $(BIN)/pytest $(PARALLEL) --ignore tests/text -m "not own_servers" $(ARGS)
 
 # Builds the wheel, installs it in a new environment with the locked dependencies, and uses every feature there.
-test-wheel: setup
+test-wheel: .venv/installed-for-development
 	work=$$(mktemp -d) && trap 'rm -r "$$work"' EXIT && \
 		$(UV) build --quiet --wheel --out-dir "$$work" && \
 		UV_PROJECT_ENVIRONMENT="$$work/env" $(UV) sync --quiet --locked --no-dev --no-install-project && \
 		$(UV) pip install --quiet --python "$$work/env" "$$work"/*.whl && \
 		$(BIN)/python -m tests.operations.installed "$$work/env/bin/remembrancer"
 
-lint: setup
+lint: .venv/installed-for-development
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -37,16 +37,20 @@ lint: setup
 		$(BIN)/remembrancer makemigrations --check --dry-run && \
 		$(BIN)/remembrancer spectacular --validate --fail-on-warn --file /dev/null
 
-format: setup
+format: .venv/installed-for-development
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 
-bench: setup
+bench: .venv/installed-for-development
 	UV_PROJECT_ENVIRONMENT=.venv $(UV) run --locked --group peers python -m benchmarks $(ARGS)
 
 .venv/installed: pyproject.toml uv.lock | $(UV)
-	UV_PROJECT_ENVIRONMENT=.venv $(UV) sync --locked --compile-bytecode
+	UV_PROJECT_ENVIRONMENT=.venv $(UV) sync --locked --compile-bytecode --no-dev --inexact
 	@touch $@
+
+.venv/installed-for-development: pyproject.toml uv.lock | $(UV)
+	UV_PROJECT_ENVIRONMENT=.venv $(UV) sync --locked --compile-bytecode
+	@touch $@ .venv/installed
 
 .tools/bin/uv:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Remembrancer needs Python 3.11 or later.")'
