@@ -43,5 +43,6 @@ class Moment(Strict, serializers.DateTimeField):
 class Choice(serializers.ChoiceField):
     def to_internal_value(self, data: Any) -> Any:
         if not any(data == choice and not isinstance(data, bool | float) for choice in self.choices):
-            raise serializers.ValidationError(f"Expected one of: {', '.join(map(str, self.choices))}.")
+            allowed = [*map(str, self.choices), *["null"] * self.allow_null]
+            raise serializers.ValidationError(f"Expected one of: {', '.join(allowed)}.")
         return data

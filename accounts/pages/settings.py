@@ -17,9 +17,14 @@ from accounts.models import Person, Token
 from accounts.pages.base import ConfirmForm, ask_to_confirm, attempt, bound, go_to, page
 
 
+class LongSelect(forms.Select):
+    template_name = "accounts/long_select.html"
+
+
 class TimeZoneForm(forms.Form):
     name = forms.ChoiceField(
         label="Time zone",
+        widget=LongSelect,
         help_text="Dates are shown in it, and words like “yesterday” are read by it.",
         choices=lambda: [(name, name.replace("_", " ")) for name in people.time_zones()],
     )

@@ -50,6 +50,7 @@ def test_the_time_zone_is_saved_and_signing_out_ends_the_session(ada, browse):
     field(page, "Time zone").select_option("Asia/Tokyo")
     press(page, "Save time zone")
     expect_notice(page, "saved")
+    expect(field(page, "Time zone")).to_have_value("Asia/Tokyo")
     assert ada.ok("GET", "settings/")["time_zone"] == "Asia/Tokyo"
     press(page, "Sign out")
     expect_heading(page, "Sign in")
