@@ -33,7 +33,7 @@ class NoteIndex:
         self._ranker = Ranker(model=model)
         self._table = np.zeros(0, ROW)
         self._wordings: dict[int, Wording] = {}  # by row
-        self._spelling: dict[int, str] = {}
+        self._spelling: dict[int, str] = {}  # filled as searches need it
         self._row_of: dict[int, int] = {}  # by a wording's `since`
         self._rows_of: dict[UUID, list[int]] = {}  # by note
         self._by_text: dict[tuple[Place, str], set[int]] = {}
@@ -128,7 +128,7 @@ class NoteIndex:
             held = self._mask(view)
             rows = np.flatnonzero(held).tolist()
             for start in starts:
-                rows = [row for row in rows if start in self._spelling[row]]
+                rows = [row for row in rows if start in self._spelled(row)]
             if not starts:
                 rows = [row for row in rows if query.text in self._wordings[row].text]
             scores, cosines = self._ranker.scores(query, held)
@@ -154,6 +154,11 @@ class NoteIndex:
             query.prepare(self.model)
         except embedder.ModelMissing as error:
             raise Unreadable(str(error)) from None
+
+    def _spelled(self, row: int) -> str:
+        if row not in self._spelling:
+            self._spelling[row] = " " + " ".join(words(self._wordings[row].text))
+        return self._spelling[row]
 
     def _understands(self, query: Query) -> bool:
         return query.is_latin or bool(self.model)
@@ -190,7 +195,6 @@ class NoteIndex:
         until, written = wording.until or FOREVER, note.written_at.timestamp()
         self._table[row] = (wording.since, until, written, then, now, leads, not wording.awaiting)
         self._wordings[row] = wording
-        self._spelling[row] = " " + " ".join(words(wording.text))
         self._row_of[wording.since] = row
         self._rows_of.setdefault(note.id, []).append(row)
         self._by_text.setdefault((wording.place, wording.text), set()).add(row)
@@ -200,7 +204,7 @@ class NoteIndex:
             wording = self._wordings.pop(row)
             self._ranker.discard(row, wording.text, wording.cues)
             self._table["until"][row] = 0
-            del self._spelling[row]
+            self._spelling.pop(row, None)
             if self._row_of.get(wording.since) == row:  # else a merge has given this wording to another note
                 del self._row_of[wording.since]
             self._by_text[wording.place, wording.text].remove(row)

@@ -9,6 +9,7 @@ import Stemmer
 # Scripts written without spaces: Thai, kana, Han and Hangul, whose particles stick to their word.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
 _RUNS = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])+)")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _ACCENTS = re.compile("(?<=[a-z])[\u0300-\u036f]+")
 _CYRILLIC = re.compile("[а-я]")
 
@@ -43,6 +44,8 @@ def is_unspaced(word: str) -> bool:
 
 def words(text: str) -> list[str]:
     """The folded words in order. A script without spaces gives overlapping pairs of characters."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
     found = []
     for unspaced, word in _RUNS.findall(fold(text)):
         if word or len(unspaced) == 1:
