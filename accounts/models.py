@@ -175,7 +175,7 @@ class Token(models.Model):
     """One app's or agent's leave to act for a person."""
 
     class Scope(models.TextChoices):
-        CHAT = "chat", "Chat: run chats, and add or delete single notes"
+        CHAT = "chat", "Chat: run its own chats, and add or delete single notes"
         READ = "read", "Read: see notes and chats, and change nothing"
         AGENT = "agent", "Agent: the tools of MCP, and nothing else"
         FULL = "full", "Full: everything that the API offers"

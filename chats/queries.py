@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.errors import NotFound
+from accounts.models import Token
 from accounts.prepared import prepared
 from chats.models import TEMPORARY_LIFE, Chat, Message
 from projects.models import Project
@@ -29,8 +30,13 @@ def find(actor: Actor, chat_id: UUID | None = None, key: str | None = None) -> C
         chat.person = actor.person
         if chat.project:
             chat.project.person = actor.person
-        return chat
+        return chat if may_reach(actor, chat) else None
     return None
+
+
+def may_reach(actor: Actor, chat: Chat) -> bool:
+    """A chat token reaches only the chats that were started under its name."""
+    return not (actor.token and actor.token.scope == Token.Scope.CHAT) or chat.app == actor.app
 
 
 def recent(actor: Actor, archived: bool = False) -> QuerySet[Chat]:

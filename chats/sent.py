@@ -69,6 +69,7 @@ def report(actor: Actor, chat_id: UUID) -> dict[str, Any]:
         "enabled": chat.memory_enabled and not chat.temporary,
         "send_outside": chat.send_outside,
         "temporary": chat.temporary,
+        "model": last.get("model"),
         "withheld": withheld,
         "detail": EXPLANATIONS[Reason(withheld)] if withheld else "",
         "waiting": 0 if off else waiting,

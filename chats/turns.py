@@ -56,6 +56,8 @@ def take(
             turn.events.append(event)
         given = snapshots.give(chat, switches, model, text, again) if model else snapshots.Given()
         record = given.as_record() | ({"saved": str(saved)} if saved else {})
+        if model and model.connected:  # any other name is a caller's text, which is never stored in the clear
+            record["model"] = model.name
         with transaction.atomic():
             if again:
                 actions.give_again(chat, again, record, **given.chat_changes)

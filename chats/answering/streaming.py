@@ -98,14 +98,13 @@ async def _ask(served: Served, messages: prompts.Messages, offered: list[tools.T
         checking.check_soon(served.connection)
         return response
     said = completions.complaint(completions.parsed(await completions.whole(response, served.connection)))
+    said = said and f" It says: “{said}”"
     if "tools" in body and response.status_code in REFUSES_TOOLS and "tool" in said.lower():
         _without_tools[served.name] = True
         return await _ask(served, messages, [])
     if response.status_code == 429:
-        raise ServerFault("model_server_busy", f"The model server is limiting requests. Try again soon. {said}".strip())
-    raise ServerFault(
-        "model_server_failed", f"The model server answered with status {response.status_code}. {said}".strip()
-    )
+        raise ServerFault("model_server_busy", f"The model server is limiting requests. Try again soon.{said}")
+    raise ServerFault("model_server_failed", f"The model server answered with status {response.status_code}.{said}")
 
 
 async def _read(answer: Answer, response: httpx2.Response, served: Served) -> AsyncGenerator[None, None]:

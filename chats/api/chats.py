@@ -1,4 +1,5 @@
 from datetime import UTC, datetime, timedelta
+from itertools import chain, count, takewhile
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema, inline_serializer
@@ -87,7 +88,11 @@ class Chats(Door):
         size, cursor = paging.wanted(request)
         if cursor is not None:
             chats = chats.filter(updated_at__lt=EPOCH + abs(cursor) * TICK)
-        page, following = paging.cut(request, (((EPOCH - c.updated_at) // TICK, c) for c in chats[: size + 1]))
+        batches = (list(chats[start : start + size + 1]) for start in count(0, size + 1))
+        reached = (
+            chat for chat in chain.from_iterable(takewhile(bool, batches)) if queries.may_reach(self.actor, chat)
+        )
+        page, following = paging.cut(request, (((EPOCH - chat.updated_at) // TICK, chat) for chat in reached))
         return Response({"results": [queries.describe(chat) for chat in page], "next": following})
 
     @open_to(CHAT)

@@ -86,6 +86,7 @@ class ListedNoteSerializer(serializers.Serializer):
 
 class ChatMemorySerializer(ChatSwitchesSerializer, WithheldSerializer):
     temporary = serializers.BooleanField()
+    model = serializers.CharField(allow_null=True, help_text="The last turn's, if the owner has connected it.")
     detail = serializers.CharField(help_text="`withheld`, as a sentence.")
     waiting = serializers.IntegerField(help_text="How many notes a refresh would bring.")
     sent = ListedNoteSerializer(many=True)

@@ -25,6 +25,8 @@ _MEMORY_FILES = r"memor(?:y|ies)\.json|memories/[^/]*\.json"
 _PROJECT_FILES = r"projects\.json|projects/[^/]*\.json"
 _TEXT_FILES = r"[^/]*\.(?:md|markdown|txt)"
 _JSON_OPENING = re.compile(r'\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:')
+_WEB_PAGE = re.compile(r"\s*(?:<!doctype html>|<html[^>\n]*>)\s*<(?:html|head|body|meta)\b", re.IGNORECASE)
+_COLUMNS = re.compile(r"[^\n,;\t]*[,;\t]")
 _FENCED = re.compile(r"```(?:json)?[\r\n](.*)```", re.DOTALL)
 _JSON_KEY = re.compile(r'"(?:format|mapping|chat_messages|conversations_memory|content|memory|memories)"\s*:')
 
@@ -73,6 +75,8 @@ def _read_text(name: str, text: str) -> Iterable[Entry]:
     unfenced = fenced[1] if (fenced := _FENCED.fullmatch(text.strip())) else text
     if name.lower().endswith(".json") or _is_json(unfenced):
         return read_records(json_records.of_text(unfenced), {})
+    if _WEB_PAGE.match(text) or (name.lower().endswith((".csv", ".tsv")) and _COLUMNS.match(text)):
+        raise Refusal("unknown_layout", f"This is a web page or a table. {SUPPORTED}")
     decoding.require_few_lines([text])
     if layouts.is_markdown_export(text):
         return layouts.read_markdown(text)

@@ -39,11 +39,19 @@ class Export(serializers.Serializer):
 
 
 def is_export(data: Any) -> bool:
-    return isinstance(data, dict) and data.get("format") == JSON_FORMAT
+    return isinstance(data, dict) and (data.get("format") == JSON_FORMAT or _is_account_export(data))
+
+
+def _is_account_export(data: dict[str, Any]) -> bool:
+    return "account" in data and isinstance(data.get("memory"), dict) and isinstance(data["memory"].get("notes"), list)
 
 
 def read(data: dict[str, Any]) -> list[Entry]:
     """An entry's line is its number among the file's notes."""
+    if _is_account_export(data):
+        notes = [item.get("note") if isinstance(item, dict) else item for item in data["memory"]["notes"]]
+        approved = [note for note in notes if not (isinstance(note, dict) and note.get("awaiting"))]
+        data = {"version": JSON_VERSION, "projects": data.get("projects", []), "notes": approved}
     if data.get("version") != JSON_VERSION:
         raise Refusal("unknown_layout", "This export is from a newer Remembrancer. Upgrade this one first.")
     try:

@@ -5,7 +5,8 @@ from playwright.sync_api import expect
 
 from benchmarks import material
 from benchmarks.model_server import Reply
-from chats.models import Chat
+from chats.connections import checking
+from chats.models import Chat, Connection
 from tests.browser.looks import PHONE, assert_usable
 from tests.gateway.talking import eventually
 
@@ -164,6 +165,7 @@ def test_a_later_note_waits_for_refresh_and_the_switch_holds_at_once(page, ada, 
     say(page, "Bread?")
     assert "Celsius" not in prompt(upstream)
     expect(page.locator("#chip")).to_contain_text("1 waiting")
+    assert_usable(page)
     press(chip(page), "Refresh memory")
     expect(page.locator("#chip")).not_to_contain_text("waiting")
     press(page, "Close")
@@ -303,3 +305,23 @@ def test_a_title_holds_neither_a_note_nor_a_secret(page):
     say(page, "Remember that my oven shows Celsius.")
     say(page, "My password is plum-Tiger-88, is it strong?")
     expect(page.get_by_role("heading", level=1)).to_have_text("My password is …")
+
+
+def test_a_chat_reopens_on_its_own_model_and_never_slips_to_another(upstream, connect, ada, browse):
+    connect("outside")
+    page = browse(ada, "/chats/")
+    say(page, "A private matter")
+    private = page.url
+    page.goto("/chats/")
+    page.get_by_label("Model").select_option("Scripted/scripted")
+    page.goto(private)
+    expect(page.get_by_label("You", exact=True)).to_be_visible()
+    expect(page.get_by_label("Model")).to_have_value("scripted")
+    Connection.objects.update(offers=[{"name": "another"}])
+    checking.announce_change()
+    page.reload()
+    expect(page.get_by_label("Model")).to_contain_text("Choose a model")
+    page.get_by_label("Message").fill("Go on")
+    page.keyboard.press("Enter")
+    expect(page.get_by_label("Model")).to_be_focused()
+    assert len(upstream.completions) == 1

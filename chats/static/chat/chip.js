@@ -47,16 +47,16 @@ function show(chat, memory, focus) {
   const outside = memory.send_outside || memory.withheld === "outside_ask";
   openDialog(
     ...[
-      heading("Memory in this chat"),
+      element("div", { className: "heading" }, heading("Memory in this chat"), button("Close", closeDialog, "quiet")),
       memory.detail && element("p", { className: "banner" }, memory.detail),
-      toggle("chat-memory", "Memory in this chat", "Off: this chat neither reads nor writes notes.", "enabled"),
+      toggle("chat-memory", "Memory in this chat", "When off, this chat neither reads nor writes notes.", "enabled"),
       outside && toggle("chat-outside", "Send for this chat", "Lets a model that runs outside read your notes here.", "send_outside"),
       memory.enabled && setting(element("strong", {}, waiting), "A chat keeps the notes that it started with.", refresh),
       ...notes("Sent to the model", memory.sent, "Nothing was sent with the last message."),
       ...notes("Not sent", memory.not_sent, "There are no other notes for this chat."),
       element("h3", { className: "group" }, "The exact text the model was given"),
       memory.exact_text ? element("pre", { id: "exact-text" }, memory.exact_text) : hint("None."),
-      element("div", { className: "actions" }, button("Close", closeDialog), element("a", { href: "/settings/memory/" }, "Manage memory")),
+      element("div", { className: "actions" }, element("a", { href: "/settings/memory/" }, "Manage memory")),
     ].filter(Boolean),
   );
   $(focus)?.focus();

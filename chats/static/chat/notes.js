@@ -51,6 +51,7 @@ function chooser(card, matches, changed) {
       const { undo, chat, message } = await call("DELETE", `notes/${note.id}/`);
       const source = element("a", { href: `/chats/${chat}/#message-${message}` }, "its chat");
       row.replaceChildren(element("p", {}, "Note deleted.", ...(chat ? [" The message that it came from is still in ", source, "."] : [])));
+      card.firstChild.textContent = "The other notes stay, unless you pick them too.";
       offerUndo(row, undo, "Undone. The note is back.", changed).focus();
       await changed();
     };

@@ -79,6 +79,17 @@ async function change(fields) {
   await showRecents();
 }
 
+/** A chat keeps its model. If that is gone the person must choose, since the next one gets the whole transcript. */
+function chooseModel(models, last) {
+  const usual = models.find(({ name }) => name === localStorage.getItem("model"));
+  const wanted = last || (usual ?? models.find(({ location }) => location === "local") ?? models[0])?.name;
+  $("model").value = wanted;
+  if (models.length && !$("model").value) {
+    $("model").add(new Option("Choose a model", "", true, true), 0);
+    $("model").required = true;
+  }
+}
+
 async function load() {
   const id = $("chat").dataset.chat;
   const [models, listed, opened] = await Promise.all([
@@ -88,9 +99,10 @@ async function load() {
     showRecents(),
   ]);
   for (const { name, location } of models.results) {
-    const label = location === "local" ? name : `${name} (outside)`;
-    $("model").add(new Option(label, name, false, name === localStorage.getItem("model")));
+    $("model").add(new Option(location === "local" ? name : `${name} (outside)`, name));
   }
+  const last = opened && (await updateChip(opened).catch(() => ({ model: "unknown" }))).model;
+  chooseModel(models.results, last);
   $("model").hidden = !models.results.length;
   $("no-model").hidden = Boolean(models.results.length || opened.app);
   projects = listed.results;
@@ -100,7 +112,6 @@ async function load() {
   if (opened) {
     show(opened);
     showMessages(opened.messages);
-    changed();
   }
   $("send").disabled = false;
 }

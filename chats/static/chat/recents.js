@@ -22,7 +22,7 @@ function item(chat) {
   const date = new Date(chat.updated_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const link = element("a", { href, ariaCurrent: href === location.pathname ? "page" : null });
   link.append(element("span", { dir: "auto" }, titleOf(chat)));
-  if (chat.app) link.append(element("small", {}, chat.title ? chat.app : date));
+  if (chat.app || !chat.title) link.append(element("small", {}, chat.title ? chat.app : date));
   return element("li", {}, link);
 }
 
