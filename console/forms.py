@@ -22,13 +22,13 @@ class SettingsForm(forms.ModelForm):
             "default_plan": "Plan for new accounts",
         }
         help_texts = {
-            "memory_enabled": "Off: nothing is recalled and nothing new is stored. People can still review, edit, "
+            "memory_enabled": "When off, nothing is recalled and nothing new is stored. People can still review, edit, "
             "export and delete their notes.",
-            "allow_outside_models": "On: each person chooses. Off: notes go only to models that you connected as "
-            "running on your machines.",
+            "allow_outside_models": "When on, each person chooses. When off, notes go only to models that you "
+            "connected as running on your machines.",
             "note_limit": "For each person whose plan sets none, up to 10,000. Lowering it deletes nothing.",
-            "new_accounts_use_memory": "Off: each person has to switch memory on.",
-            "open_sign_up": "Off: only people with an invitation link can make an account.",
+            "new_accounts_use_memory": "When off, each person has to switch memory on.",
+            "open_sign_up": "When off, only people with an invitation link can make an account.",
         }
 
 

@@ -326,6 +326,7 @@ def test_each_erasure_asks_for_the_word(ada, page, button, left, stays_on):
     assert len(ada.texts()) == 2
     confirm(page, button)
     expect_notice(page, "Erased")
+    expect(field(page, "About me")).to_be_visible(visible=stays_on and not left)
     assert (ada.texts(), ada.ok("GET", "settings/")["use_memory"]) == (left, stays_on)
 
 
