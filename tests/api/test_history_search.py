@@ -113,7 +113,7 @@ def test_after_all_memory_is_deleted_only_later_messages_are_found(searcher, wor
     assert not Digest.objects.exists()
     chat(searcher, BREAD)
     work()
-    assert snippets(searcher, "kayak") == [BREAD]
+    assert snippets(searcher, "kayak sourdough") == [BREAD]
 
 
 @pytest.mark.parametrize("meanwhile", ["withdraw", "erase", "delete"])
@@ -175,7 +175,7 @@ def test_only_what_was_said_on_the_record_is_searched(searcher, work):
     for on in (False, True):
         allow(searcher, on)
     work()
-    assert snippets(searcher, "kayak") == [BREAD]
+    assert snippets(searcher, "kayak sourdough") == [BREAD]
 
 
 def test_a_title_made_of_words_said_off_the_record_is_not_shown(searcher, work):
@@ -283,6 +283,12 @@ def test_an_empty_or_huge_query_is_refused(searcher, query, code):
     assert tool.search_for_model(searcher.actor, query, HERE, None).startswith("A search ")
 
 
+def test_a_query_on_a_subject_that_never_came_up_finds_nothing(searcher, work):
+    chat(searcher, KAYAK, "A narrow blade catches less of it.", "Okay then.")
+    work()
+    assert search(searcher, "income tax deadline") == {"results": [], "withheld": None, "detail": "Nothing was found."}
+
+
 def test_a_query_of_symbols_is_told_what_it_lacks(searcher):
     answer = search(searcher, "%*?!")
     assert (answer["results"], answer["withheld"]) == ([], None)
@@ -306,6 +312,6 @@ def test_a_damaged_message_is_passed_over_and_a_damaged_index_is_reported(search
     Message.objects.update(sealed_content=b"damaged" * 9)
     chat(searcher, KAYAK)
     work()
-    assert snippets(searcher, "sourdough") == [KAYAK]
+    assert snippets(searcher, "kayak sourdough") == [KAYAK]
     Digest.objects.update(sealed=b"damaged" * 9)
     assert search(searcher, "kayak")["withheld"] == "unavailable"

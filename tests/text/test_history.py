@@ -113,16 +113,16 @@ def test_a_digest_does_not_depend_on_the_secret_and_no_model_sees_it():
 )
 def test_a_sensitive_sentence_is_shown_only_to_those_who_include_it(text, shown):
     past = Past(text)
-    assert past.find("diabetes") == [shown]
-    assert past.find("diabetes", include_sensitive=True) == [" ".join(text.split())]
+    assert past.find("diabetes, hiking, snacks, 爬山") == [shown]
+    assert past.find("diabetes, 糖尿病", include_sensitive=True) == [" ".join(text.split())]
 
 
 def test_a_sensitive_sentence_has_no_say_in_the_ranking():
     one, other = (
         Past("Tea is ready", f"I have {what}. I love hiking.", f"I have {what}") for what in ("asthma", "lupus")
     )
-    assert one.hits("asthma") == other.hits("asthma")
-    assert {hit.message for hit in one.hits("asthma")} == {0, 1}
+    assert one.hits("asthma, tea, hiking") == other.hits("asthma, tea, hiking")
+    assert {hit.message for hit in one.hits("asthma, tea, hiking")} == {0, 1}
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,7 @@ DATE = 6.0
 QUESTION_BEFORE = 0.4
 TWO_AWAY = 0.15
 CHAT = 0.6
+UNRELATED = 0.18  # the cosine below which a message needs a word or a neighbour, unless a date is sought
 SUBSTANCE, ENOUGH_TERMS = 0.8, 30  # "thanks!" is rarely what someone is looking for
 
 
@@ -130,7 +131,10 @@ class Search:
         scores = (closeness + OWN_WORDS * rarity + complete)[best] + context[:-1] + CHAT * of_chat[table["chat"]]
         scores += SUBSTANCE * np.log1p(np.minimum(table["terms"], ENOUGH_TERMS))
         scores += self._boost * DATE * self._timely[messages]
-        chosen = np.lexsort((-self._tables.times.values[messages], -scores))[:limit]
+        close = np.append(np.maximum.reduceat(closeness, starts) >= meaning.score_of(UNRELATED), False)
+        related = (close | close[before] | close[after] | nearby.any(axis=0))[:-1] | bool(self._question.periods)
+        order = np.lexsort((-self._tables.times.values[messages], -scores))
+        chosen = order[related[order]][:limit]
         return list(zip(rows[shown[chosen]].tolist(), scores[chosen].tolist(), strict=True))
 
 

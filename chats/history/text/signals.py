@@ -43,6 +43,9 @@ class Meaning:
         scores = (self._vectors.cosines(self._query, rows) - self._mean) / self._spread
         return scores * (self._vectors.scales.values[rows] > 0)
 
+    def score_of(self, cosine: float) -> float:
+        return (cosine - self._mean) / self._spread if self._is_known else math.inf
+
     def roughly(self) -> tuple[NDArray[np.int16], float]:
         """Points for every passage, and how many of them make a standard deviation."""
         if not self._is_known:
@@ -68,7 +71,7 @@ class Words:
 
         self.holders: list[NDArray] = []
         kept: list[float] = []
-        weights, by_word, room = [], [0.0] * len(stems), MAX_POSTINGS
+        weights, by_word, room, missing = [], [0.0] * len(stems), MAX_POSTINGS, 0.0
         for count, at, share in sorted(shares):
             if len(kept) == MAX_TERMS or (kept and count > room):
                 break
@@ -81,8 +84,9 @@ class Words:
                 kept.append(share)
                 weights.append(share * rarity)
                 by_word[at // 2] += share * rarity
-        # A word that no passage holds still counts, so that matching the rest is not taken for a full match.
-        missing = MISSING_WORD * sum(count == 0 for count in counts[1::2])
+            elif share in (1.0, ROOT_SHARE):
+                # A word that no visible passage holds still counts, so that matching the rest is no full match.
+                missing += MISSING_WORD
         length = math.hypot(*by_word, math.sqrt(missing) * math.log(2 + 2 * visible_count))
         self.rarities = np.array(weights, np.float32) / (length or 1)
         self._whole = float(self.rarities.sum()) + missing
