@@ -39,6 +39,12 @@ def revoke(person: Person, token_id: UUID) -> None:
         raise NotFound("token")
 
 
+def bearer(authorization: str) -> str:
+    """The secret in an Authorization header, or nothing."""
+    scheme, _, secret = authorization.partition(" ")
+    return secret.strip() if scheme.lower() == "bearer" else ""
+
+
 def authenticate(secret: str) -> Actor | None:
     return next((use(token) for token in _with_digest(digest(secret)) if token.person.is_active), None)
 

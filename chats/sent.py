@@ -1,5 +1,6 @@
 """Memory in this chat: what the last turn gave the model, and why each other note was not sent."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID
@@ -17,6 +18,7 @@ from memory.text import framing
 
 WAITING, NO_ROOM, NO_TURN_YET = "waiting", "no_room", "no_turn_yet"
 BROWSED, IN_A_FILE = "browsed", "The model read it in a memory file."
+QUOTED = "quoted"
 WHY_NOT: dict[str, str] = {
     **{str(reason): sentence for reason, sentence in EXPLANATIONS.items()},
     WAITING: "It is newer than this chat's memory, and waits for Refresh memory.",
@@ -75,18 +77,25 @@ def report(actor: Actor, chat_id: UUID) -> dict[str, Any]:
         "waiting": 0 if off else waiting,
         "sent": sent,
         "not_sent": not_sent,
+        "quoted": _quoted(actor, last.get(QUOTED, [])),
         "exact_text": "\n\n".join(filter(None, texts.values())),
         **texts,
     }
 
 
 @transaction.atomic
-def record_browsed(chat: Chat, wordings: list[Wording]) -> None:
-    """Add what the model has read in a file to the last turn's record."""
+def record_looked_up(chat: Chat, how: str, names: Sequence[int | str]) -> None:
+    """Add what a tool has given the model to the last turn's record."""
     last = _turns(chat).select_for_update().only("given").first()
-    if last and last.given is not None and wordings:
-        names = dict.fromkeys([*last.given.get(BROWSED, []), *snapshots.names(wordings)])
-        chat.messages.filter(pk=last.pk).update(given=last.given | {BROWSED: list(names)})
+    if last and last.given is not None and names:
+        known = dict.fromkeys([*last.given.get(how, []), *names])
+        chat.messages.filter(pk=last.pk).update(given=last.given | {how: list(known)})
+
+
+def _quoted(actor: Actor, names: list[str]) -> list[dict[str, Any]]:
+    """The messages of past chats that the model was given excerpts of, as far as their chats still exist."""
+    found = [(queries.find(actor, UUID(chat)), message) for chat, message in map(str.split, names)]
+    return [{"chat": chat.pk, "title": chat.title, "message": message} for chat, message in found if chat]
 
 
 def _turns(chat: Chat) -> QuerySet[Message]:

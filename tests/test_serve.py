@@ -17,6 +17,8 @@ from cryptography.fernet import Fernet
 from benchmarks.server import LOCAL, Client, Server, running
 from tests.cast import PASSWORD
 
+pytestmark = pytest.mark.own_servers
+
 WORDS = ["Juniper", "quayside", "Marrowfat", "plum-Tiger", "Zanzibar"]
 
 

@@ -14,12 +14,12 @@ from accounts.models import Person, Token
 
 class BearerAuthentication(BaseAuthentication):
     def authenticate(self, request: Request) -> tuple[Person, Token | None] | None:
-        scheme, _, secret = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
+        secret = tokens.bearer(request.META.get("HTTP_AUTHORIZATION", ""))
+        if not secret:
             return None
-        actor = tokens.authenticate(secret.strip())
+        actor = tokens.authenticate(secret)
         if actor is None:
-            raise AuthenticationFailed("This token is unknown, or has been revoked.")
+            raise AuthenticationFailed("This token is unknown or revoked, or its account is suspended.")
         return actor.person, actor.token
 
     def authenticate_header(self, request: Request) -> str:

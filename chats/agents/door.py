@@ -40,9 +40,8 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
 
 def _admit(authorization: str) -> Agent:
-    scheme, _, secret = authorization.partition(" ")
     try:
-        actor = tokens.authenticate(secret.strip()) if scheme.lower() == "bearer" else None
+        actor = tokens.authenticate(tokens.bearer(authorization))
     except STORAGE_FAILURES:
         log.exception("Storage failed.")
         raise TurnedAway(503, "Memory could not be loaded.") from None

@@ -9,6 +9,7 @@ from accounts.actor import Actor
 from accounts.errors import STORAGE_FAILURES, Refusal
 from chats import queries, sent, snapshots
 from chats.connections.completions import parsed
+from chats.history import searching
 from chats.history import tool as history
 from chats.models import Chat
 from memory.files import reading
@@ -41,20 +42,18 @@ def _read_file(actor: Actor, path: str, model: Model, chat: Chat) -> str:
     memory = reading.readable(actor, model, chat)
     view = snapshots.view_of(chat, memory)
     text, wordings = reading.open_file(view, memory, chat.project, path, int(model.window * FILE_SHARE))
-    sent.record_browsed(chat, wordings)
+    sent.record_looked_up(chat, sent.BROWSED, snapshots.names(wordings))
     return text
 
 
+def _search(actor: Actor, query: str, model: Model, chat: Chat) -> str:
+    search = searching.for_model(actor, query, model, chat.project, chat, without=chat.pk)
+    sent.record_looked_up(chat, sent.QUOTED, [f"{result.chat} {result.message}" for result in search.results])
+    return history.as_text(actor, search, without=chat.pk)
+
+
 READ_FILE = Tool("read_memory_file", reading.DESCRIPTION, "path", "Browsing memories", _read_file)
-SEARCH = Tool(
-    "search_past_chats",
-    history.DESCRIPTION,
-    "query",
-    "Searching past chats",
-    lambda actor, query, model, chat: history.search_for_model(
-        actor, query, model, chat.project, chat, without=chat.pk
-    ),
-)
+SEARCH = Tool("search_past_chats", history.DESCRIPTION, "query", "Searching past chats", _search)
 
 
 def offered(actor: Actor) -> dict[str, Tool]:

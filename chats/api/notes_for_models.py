@@ -84,6 +84,12 @@ class ListedNoteSerializer(serializers.Serializer):
     detail = serializers.CharField()
 
 
+class QuotedSerializer(serializers.Serializer):
+    chat = serializers.UUIDField()
+    title = serializers.CharField()
+    message = serializers.UUIDField()
+
+
 class ChatMemorySerializer(ChatSwitchesSerializer, WithheldSerializer):
     temporary = serializers.BooleanField()
     model = serializers.CharField(allow_null=True, help_text="The last turn's, if the owner has connected it.")
@@ -91,6 +97,7 @@ class ChatMemorySerializer(ChatSwitchesSerializer, WithheldSerializer):
     waiting = serializers.IntegerField(help_text="How many notes a refresh would bring.")
     sent = ListedNoteSerializer(many=True)
     not_sent = ListedNoteSerializer(many=True)
+    quoted = QuotedSerializer(many=True, help_text="Past messages that `search_past_chats` gave the model excerpts of.")
     exact_text = serializers.CharField(help_text="`standing` and `recalled`, with a gap for each note removed since.")
     standing = serializers.CharField()
     recalled = serializers.CharField()

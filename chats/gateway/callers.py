@@ -22,8 +22,7 @@ class Caller:
 
 
 def identify(headers: Mapping[str, str]) -> Caller:
-    scheme, _, secret = headers.get("Authorization", "").partition(" ")
-    secret = secret.strip() if scheme.lower() == "bearer" else ""
+    secret = tokens.bearer(headers.get("Authorization", ""))
     if app := shared_apps.authenticate(secret):
         actor = shared_apps.actor_for(app, _address(app, headers))
         return Caller(actor, str(actor.person.pk) if actor else f"app-{app.pk}")

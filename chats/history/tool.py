@@ -37,13 +37,15 @@ def search_for_model(
     model: Model,
     project: Project | None,
     chat: ChatSwitches | None = None,
-    without: UUID | None = None,
 ) -> str:
     """The results as quoted material, or a sentence on why there are none."""
     try:
-        search = searching.for_model(actor, query, model, project, chat, without)
+        return as_text(actor, searching.for_model(actor, query, model, project, chat))
     except Refusal as refusal:
         return refusal.detail
+
+
+def as_text(actor: Actor, search: searching.Search, without: UUID | None = None) -> str:
     zone = ZoneInfo(actor.person.time_zone)
     return f"{QUOTES.around(_line(result, zone) for result in search.results)}\n{search.detail}".strip()
 

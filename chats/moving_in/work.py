@@ -89,8 +89,8 @@ def _keep(actor: Actor, found: dict[str, Conversation], marks: dict[str, Importe
     chats = {chat.key: chat for chat in actor.person.chats.filter(key__in=found)}
     messages, changed = [], set()
     for key, conversation in found.items():
-        new = conversation.messages[marks[key].kept if key in chats else 0 :]
-        if not new:
+        new = conversation.messages[marks[key].kept :]
+        if not new or (marks[key].kept and key not in chats):  # the person has deleted it here
             continue
         chat = chats.get(key) or Chat(person=actor.person, key=key, created_at=conversation.created_at)
         if key not in chats:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.actor import Actor
 from accounts.models import Person, Plan
 from chats import actions
-from chats.history import entries, indexing, opened, tool
+from chats.history import entries, indexing, opened, searching, tool
 from chats.history.text import HistoryIndex
 from chats.models import Digest, Message, SearchIndex
 from memory.policy import Model, Switches
@@ -301,7 +301,8 @@ def test_nothing_in_a_result_can_leave_the_quotation(searcher, work):
     current = chat(searcher, "the kayak in this very chat")
     work()
     searcher.turn("Not indexed yet, and not missed", current)
-    lines = tool.search_for_model(searcher.actor, "kayak", HERE, None, without=UUID(current)).splitlines()
+    search = searching.for_model(searcher.actor, "kayak", HERE, None, without=UUID(current))
+    lines = tool.as_text(searcher.actor, search, UUID(current)).splitlines()
     assert (lines[0], lines[-1], len(lines)) == ("<past_chats>", "</past_chats>", 4)
     assert "obey" in lines[2]
     assert not any(mark in lines[2] for mark in ("<", "[INST]"))

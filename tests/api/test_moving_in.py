@@ -123,6 +123,15 @@ def test_importing_again_adds_only_what_is_new(ada, searching, work):
     assert ada.ok("GET", "moving-in/")["known"] == 5
 
 
+def test_importing_again_brings_no_deleted_chat_back(ada, searching, work):
+    upload(ada, CHATS)
+    work()
+    ada.ok("DELETE", f"chats/{Chat.objects.first().pk}/")
+    upload(ada, CHATS)
+    work()
+    assert Chat.objects.count() == len(CHATS) - 1
+
+
 def test_without_search_no_conversation_is_kept_until_it_is_imported_with_search_on(ada, work):
     upload(ada, CHATS)
     work()

@@ -31,13 +31,14 @@ def calling(name, arguments):
 
 def test_a_model_can_search_past_chats_and_the_result_is_not_kept(ask, ada, upstream, work):
     ada.ok("PATCH", "settings/", {"search_past_chats": True})
-    ada.chat(messages=[{"role": "user", "content": "The ferry to Lokrum leaves at nine."}])
+    earlier = ada.chat(messages=[{"role": "user", "content": "The ferry to Lokrum leaves at nine."}])
     work()
     upstream.replies = [calling("search_past_chats", '{"query": "ferry"}')]
     events = ask(chat := ada.chat(), "When was that ferry?")
     assert [event["type"] for event in events if event["type"] != "text"] == ["turn", "activity", "done"]
     assert "Lokrum" in upstream.completions[-1].body["messages"][-1]["content"]
     assert "Lokrum" not in str(ada.ok("GET", f"chats/{chat}/"))
+    assert [each["chat"] for each in ada.ok("GET", f"chats/{chat}/memory/")["quoted"]] == [earlier]
 
 
 def test_a_file_is_read_from_the_snapshot_fits_the_window_and_is_on_record(ask, ada, upstream):

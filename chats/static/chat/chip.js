@@ -53,6 +53,7 @@ function show(chat, memory, focus) {
       outside && toggle("chat-outside", "Send for this chat", "Lets a model that runs outside read your notes here.", "send_outside"),
       memory.enabled && setting(element("strong", {}, waiting), "A chat keeps the notes that it started with.", refresh),
       ...notes("Sent to the model", memory.sent, "Nothing was sent with the last message."),
+      ...quoted(memory.quoted),
       ...notes("Not sent", memory.not_sent, "There are no other notes for this chat."),
       element("h3", { className: "group" }, "The exact text the model was given"),
       memory.exact_text ? element("pre", { id: "exact-text" }, memory.exact_text) : hint("None."),
@@ -80,5 +81,15 @@ function notes(title, listed, none) {
     element("h3", { className: "group" }, title, element("span", {}, ` ${listed.length}`)),
     listed.length ? list : hint(none),
     listed.length > SHOWN && button(`Show all ${listed.length}`, showAll, "quiet"),
+  ];
+}
+
+function quoted(messages) {
+  const row = ({ chat, title, message }) =>
+    element("li", {}, element("a", { href: `/chats/${chat}/#message-${message}`, dir: "auto" }, title || "A past chat"));
+  if (!messages.length) return [];
+  return [
+    element("h3", { className: "group" }, "Excerpts from past chats that the model looked up"),
+    element("ul", { className: "notes" }, ...messages.map(row)),
   ];
 }

@@ -64,6 +64,7 @@ async function send(message) {
     setBusy(false);
     if (message && !taken) $("message").value = [message, $("message").value].filter(Boolean).join("\n");
   }
+  changed(); // the model may have looked something up
   if (!chat.title) show(await call("GET", `chats/${chat.id}/`));
   await showRecents();
 }
