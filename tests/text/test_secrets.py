@@ -34,6 +34,13 @@ def found(text):
         (f"CI uses {VENDOR_KEY}.", [VENDOR_KEY]),
         (f"{PRIVATE_KEY}\nWhy does this fail?", [PRIVATE_KEY]),
         (f"Connect to {DATABASE_URL}", ["Invented9"]),
+        ("I changed the router password to sunflower yesterday", ["sunflower"]),
+        ("My laptop opens with paper lion sunday kettle", ["paper lion sunday kettle"]),
+        ("The lab machines all use letmein", ["letmein"]),
+        ("Spotify: Tr4mpoline!Cat", ["Tr4mpoline!Cat"]),
+        ("When Windows asks, type Kestrel88", ["Kestrel88"]),
+        ("You need 6042 for the front gate", ["6042"]),
+        ("Moje hasło do banku to Wiosna2024", ["Wiosna2024"]),
         ("Die PIN meiner Karte ist 4410", ["4410"]),
         ("Mi contraseña es Girasol#45", ["Girasol#45"]),
         ("Le digicode est 45A12", ["45A12"]),
@@ -63,6 +70,11 @@ def test_the_value_is_found_and_the_words_around_it_are_not(text, secrets):
         "Deployed 9fceb02d0ae598e95dc970b74767f19372d61af8",
         "3f2504e0-4f89-41d3-9a0c-0305e82c3301",
         "ISBN 978-0-306-40615-7",
+        "My password is saved in Firefox",
+        "My laptop opens with a fingerprint",
+        "Never use letmein as a password",
+        "My gamertag is D4rkKn1ght",
+        "The garage rent is 1500",
         "Mein Passwort ist zu kurz",
         "パスワードは1Passwordで管理している",
     ],
@@ -77,7 +89,7 @@ def test_a_long_token_is_covered_to_its_end():
 
 
 @pytest.mark.parametrize(
-    "piece", ["a", "1 ", '"', "pin=", "密码", "eyJaaaaaaaaa-", "://a:", "key a-a-a-a-a-a-a-a-a-a! "]
+    "piece", ["a", "1 ", '"', "pin=", "密码", "eyJaaaaaaaaa-", "://a:", "key a-a-a-a-a-a-a-a-a-a! ", "Aa1", "hasło "]
 )
 def test_a_secret_is_found_after_a_long_repetition(piece):
     assert found(piece * (20_000 // len(piece)) + "\n\nMy PIN is 4821")[-1] == "4821"

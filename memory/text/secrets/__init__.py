@@ -1,12 +1,12 @@
 """Finds passwords, codes, keys and card numbers in text.
 
-`shapes` finds what gives itself away, such as a vendor's key. `prose` and `usage` find what the words around it
-give away. Every pattern is anchored or bounded, so the time is linear in the length of the text.
+`shapes` and `unlabelled` find what gives itself away, such as a vendor's key. `prose` and `usage` find what the words
+around it give away. Every pattern is anchored or bounded, so the time is linear in the length of the text.
 """
 
 from collections.abc import Iterator
 
-from memory.text.secrets import prose, shapes, usage
+from memory.text.secrets import prose, shapes, unlabelled, usage
 from memory.text.secrets.matching import Span, Text
 
 __all__ = ["find_secrets", "holds_secret"]
@@ -17,6 +17,7 @@ def _spans(original: str) -> Iterator[Span]:
     yield from prose.find(text)
     yield from usage.find(text)
     yield from shapes.find(text)
+    yield from unlabelled.find(text)
 
 
 def find_secrets(text: str) -> list[tuple[int, int]]:

@@ -16,13 +16,19 @@ _IS = any_of(vocabulary.IS) + "(?!-[a-z])"
 _FILLER = any_of(vocabulary.FILLERS)
 _SUBJECT = any_of(vocabulary.SUBJECTS)
 _SIGN = r"(?:[:=→]|(?<= )-{1,2}>?(?= )|(?<==)>)"
-_STATES = rf"(?:{_IS}|^'s(?= )|{_SIGN})(?:[ ,\n]*+(?:{_FILLER}|{_IS}|{_SIGN})){{0,3}}[ \n]*+"
+_STATES = (
+    rf"(?:{_IS}|'s(?= [#*]?\d)|(?<= here)'s(?= )|^'s(?= )|{_SIGN})(?:[ ,\n]*+(?:{_FILLER}|{_IS}|{_SIGN})){{0,3}}[ \n]*+"
+)
 _STATEMENT = re.compile(_STATES)
 _ENDS_STATEMENT = re.compile(rf"{_STATES}$")
 _ENDS_CHANGE = re.compile(rf"{any_of(vocabulary.INTO)} $|を$")
 _CHANGE = re.compile(any_of(vocabulary.CHANGES))
-_NOTHING = re.compile(rf"(?: [а-я]+[аы](?= ))?[ ,(\"'`*#码]*(?:(?:{_FILLER}|code) )?")
-_PURPOSE = re.compile(rf"[\"'`*,]*\s*(?:$|\(|[{CJK}]|{any_of(vocabulary.FOR)}|{_FILLER}|[a-z]+ $)")
+_NOTHING = re.compile(rf"(?: [а-я]{{2,}}[аы](?= ))?[ ,(\"'`*#码]*(?:(?:{_FILLER}|code) )?")
+_RELATIVE = (
+    r"(?:my|our|the|his|her|you|protecting|guarding|securing|unlocking) "
+    r"|[a-z]+ (?:[a-z]+ed|uses|gave|chose|set|sent|told|wrote|made)\b"
+)
+_PURPOSE = re.compile(rf"[\"'`*,]*\s*(?:$|\(|[{CJK}]|{any_of(vocabulary.FOR)}|{_FILLER}|[a-z]+ $|{_RELATIVE})")
 _NEW_CLAUSE = re.compile(rf"[,;.。] ?|{any_of(vocabulary.CLAUSES)}")
 _ASIDE = re.compile(r"\([^()]*\)|,[^,]*, $")
 _REFERS_BACK = re.compile(any_of(vocabulary.PRONOUNS))
@@ -33,13 +39,21 @@ _SAME_AS = re.compile(
     r"|das|der|die|mein\w*|unser\w*|la|el|mi|le|mon|ma|o|minha|meu|мой|наш|user's)"
     r" (?:[\w'-]+ ){0,3}|[\u3040-\u9fff]{0,10}|(?<=as )|(?<=als ))"
 )
-_OPENS_WITH_VALUE = re.compile(rf"(?:^|(?<=[.,:] ))([{LETTER}]{{5,30}}) is (?:my|our|the) (?:[\w-]+ ){{0,2}}$")
+_OPENS_WITH_VALUE = re.compile(
+    rf"(?:^|(?<=[.,:] ))([{LETTER}]{{5,30}}) is (?:what i use (?:as|for) )?(?:my|our|the) (?:[\w-]+ ){{0,2}}$"
+)
 _ENDS_NAME = re.compile(rf"$|[.,!]| {any_of(vocabulary.FOR)}")
 _IDENTIFIED = re.compile(rf"{any_of(vocabulary.IDENTIFIERS)}(?: number| no\.?)?(?: is|[:号]|番号は)? ?#?$")
 _UNIT = re.compile(rf"\+? ?{any_of(vocabulary.UNITS)}")
 _PLACE = re.compile(rf"{any_of(vocabulary.PLACES)}(?: the| my| our)? ?$")
 _ENTERED = re.compile(rf"(?:^|[,;:(.-]|{any_of(vocabulary.ENTERING)})[ \"']*$")
+_ROMANCE = ("contrase", "clave", "mot", "mdp", "senha", "palavra")
 _VERBS = ("to ", "opens", "gets", "lets", "unlocks", "disarms")
+_TRAILER = re.compile(f" {any_of(vocabulary.TRAILERS)}")
+# Not "easy to say" or "para ficar", which lead to a verb.
+_CHANGED_TO = re.compile(r"(?<!easy)(?<!hard)(?<!ier)(?<!der)(?<!ble) to | (?:auf|на) ")
+_CHANGED_TO_ROMANCE = re.compile(r" (?:a|en|por|para) (?!\w+[aei]r )")
+_COUNT = re.compile(any_of(vocabulary.NUMBER_WORDS))
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _PARAGRAPH_END = re.compile(r"\n\s*\n")
 _STRING = re.compile(
@@ -124,9 +138,9 @@ class Label:
     def stated_words(self, fewest: int = 1) -> Span | None:
         """Plain words given as the value, as in "the password is correct horse battery"."""
         statement = _STATEMENT.search(self.rest)
-        if statement and _PURPOSE.match(self.rest[: statement.start()]):
+        if statement and _PURPOSE.match(_ASIDE.sub("", self.rest[: statement.start()])):
             start = statement.end()
-        elif change := re.search(r" to | auf | на ", self.rest):
+        elif change := (_CHANGED_TO_ROMANCE if self.word.startswith(_ROMANCE) else _CHANGED_TO).search(self.rest):
             start = change.end()
         else:
             return None
@@ -134,7 +148,9 @@ class Label:
             return None
         span = self.clause_at(self.end + start)
         words = self.text.cased[slice(*span)].split()
-        return self._as_value(span, words) if len(words) >= fewest and span[1] - span[0] > 2 else None
+        if len(words) < fewest or span[1] - span[0] < 3 or values.is_placeholder(" ".join(words)):
+            return None
+        return self._as_value(span, words) or (self._before_trailer(span) if fewest == 1 else None)
 
     def _as_value(self, span: Span, words: list[str]) -> Span | None:
         """The part of a clause that is a value, or None if the clause only describes one."""
@@ -143,11 +159,19 @@ class Label:
             return span if sum(ordinary) <= len(words) // 2 else None
         if len(words) <= 2 and not ordinary[0] and (not ordinary[-1] or words[-1].isdigit()):
             return span
-        if self.word == "passphrase" and len(words) > 3 and (words[0].lower() == "i" or not ordinary[0]):
-            return span
-        if not ordinary[0] and len(words[0]) > 5 and words[1].lower() in ("for", "at", "on", "with", "everywhere"):
-            return span[0], span[0] + len(words[0])
+        if self.word.endswith("phrase") and len(words) > 3 and not (self.word != "passphrase" and ordinary[1]):
+            counted = _COUNT.fullmatch(words[0]) and not ordinary[1] and not _UNIT.search(lower(" ".join(words)))
+            announced = self.rest.startswith((":", " -", " =")) and lower(words[0]) in ("the", "my", "a")
+            return span if announced or words[0].lower() == "i" or counted or not ordinary[0] else None
         return None
+
+    def _before_trailer(self, span: Span) -> Span | None:
+        """The value in "sunflower until Friday": what is left of a clause without its when, where or why."""
+        trailer = _TRAILER.search(self.text.lowered, *span)
+        if not trailer or trailer.start() - span[0] < 5:
+            return None
+        head = span[0], trailer.start()
+        return self._as_value(head, self.text.cased[slice(*head)].split())
 
     def word_before(self) -> Span | None:
         """A plain word that opens the sentence as the value: "sunshine is my password"."""
@@ -205,7 +229,7 @@ class Label:
         statement = _ENDS_STATEMENT.search(gap)
         if not statement:
             changed = _ENDS_CHANGE.search(gap) and (
-                gap == "を" or _CHANGE.search(self.text.before(self.start, 40) + gap)
+                gap == "を" or _CHANGE.search(self.text.before(self.start, 40) + self.rest)
             )
             return Link.STATED if changed else Link.LOOSE
         clauses = _NEW_CLAUSE.split(_ASIDE.sub("", gap[: statement.start()]).rstrip(" ,"))

@@ -12,10 +12,13 @@ from memory.text.secrets.matching import CJK, LETTER, Span, Text, alternatives, 
 
 _LOCK = re.compile(any_of(vocabulary.LOCKS))
 _OTHER_CODE = re.compile(any_of(vocabulary.OTHER_CODES))
+_OTHER_PIN = re.compile(any_of(vocabulary.OTHER_PINS))
 _OTHER_KEY = re.compile(any_of(vocabulary.OTHER_KEYS))
 _GARDEN = re.compile(any_of("list, order, garden*, sow*, plant*, catalog*, packet*, tray*, bank, mix"))
 _USER = re.compile(any_of(vocabulary.USERS))
-_PIN_AS_VERB = re.compile(r" (?:the|a|an|my|our|all|this|that|it|them|every|[a-z]+ (?:to|at))\b")
+_PIN_AS_VERB = re.compile(
+    r" (?:the|a|an|my|our|all|this|that(?! (?:came|i|we|they|was)\b)|it|them|every|[a-z]+ (?:to|at))\b"
+)
 _SPELLED = re.compile(rf"(?:{any_of(vocabulary.NUMBER_WORDS)}[ ,-]{{0,2}}){{4,12}}")
 _ISSUED = re.compile(any_of("backup, recovery, one time, 2fa, mfa, wiederherstellung*, secours, recupera*, резервн*"))
 _PAIR = re.compile(rf"(?<![^ :=(\"{CJK}])[\w.@+\\-]{{2,60}}( ?/ ?|:| \| )([!-~]{{3,80}})")
@@ -23,15 +26,25 @@ _ANSWER_WORD = re.compile(any_of("answer*, antwort, respuesta, réponse, respost
 _BEFORE_ANSWER = re.compile(
     rf"(?:[:=?)>]| -|{any_of(vocabulary.IS)}|{any_of('answer, answered, put, use, say, with, mit, ответ')})[ :\"'>-]*"
 )
-_WORD_LIST = re.compile(r"(?<![\w'])(?:(?:\d\d?[.)] ?)?[^\W\d_]{3,10}(?![\w'])[ ,\n-]{0,3}){4,48}")
-_LAST_WORD = re.compile(r" ((?:[^\W\d_]|-){4,40})[.!]?$")
-_GIVEN = re.compile(r"(?:(?:with|using)(?: the)? |[\d@][^ ]*, |(?:мой|наш) )$")
+_WORD_LIST = re.compile(r"(?<![\w'])(?:(?:\d\d?[.) ] ?)?[^\W\d_]{3,10}(?![\w'])[ ,\n-]{0,3}){4,48}")
+_LAST_WORD = re.compile(
+    r" ((?:[^\W\d_]|-){4,40})(?:[.!]?$| (?=since|everywhere|for (?:my|our|the|his|her|their|every|all)))"
+)
+_ABSTRACT = re.compile(
+    r"(?:ion|ment|ity|ness|[ae]nc[ey]|ing|er|or|ism|ship|ure|[gh]y|ire|ue|ise|ice|list|book|sheet|base|ule|line|ard)s?$|-"
+)
+_GIVEN = re.compile(r"(?:(?:with|using)(?: the)? |[\d@][^ ]*, |(?:мой|наш) |made (?:my|our|the) (?:\w+ )?)$")
 _EXPLAINED = re.compile(
-    r" (?:for [\w ]{1,30} )?is (?:just )?(?:my|our|the) [\w' ]{0,24}name(?:[,:] | \(| - )([A-Z]\w+)"
+    r" (?:for [\w ]{1,30} )?is (?:just )?(?:my|our|the|his|her|their) [\w' ]{0,24}name"
+    r"(?:[,:] | \(| - )([A-Z]\w+|[a-z]{4,}+(?=\.?$))"
 )
 _UNQUALIFIED = re.compile(r"(?:^|[.,:;] |'s |\b(?:the|der|el|le|o) )$")
 _FIELD = re.compile(rf"(?:^|[,;\n_] ?|{any_of('wifi, wi fi, admin, root, db, email, router')} )$")
 _SPACED_KEY = re.compile(r"(?<=[:=sy] )(?:[A-Z0-9]{4,5} ){3,12}[A-Z0-9]{4,5}\b")
+_ASCII_STRING = re.compile(r"[\w!#$%&*@+-]{4,60}(?:[.:/]\w+)*", re.ASCII)
+_OTHER_PASSWORD = re.compile(any_of(vocabulary.OTHER_PASSWORDS))
+_NETWORK_NAME = re.compile(r"\d| (?:heißt|se llama|s'appelle|chama|называется)")
+_NAMESPACED = re.compile(r"(?:^|:)[^:]{0,15}:|:[^:]{0,15}$")
 _DIAL = re.compile(
     r"(?:(?:left|right|[lr]) ?\d\d?[ ,-]{0,2}){3,5}|(?:\d\d? ?(?:left|right|[lr])\b[ ,-]{0,2}){2,5}\d{0,2}"
 )
@@ -48,10 +61,13 @@ def _unstated_word(label: Label) -> Span | None:
     """A plain word with no "is" before it: "user kim, password tangerine", "password is my cat's name, Tom"."""
     if label.is_subject or label.word == "passwords":
         return None
-    if explained := _EXPLAINED.match(label.text.cased, label.end):
+    if (explained := _EXPLAINED.match(label.text.cased, label.end)) and not values.is_ordinary(explained[1]):
         return explained.span(1)
     last = _LAST_WORD.match(label.rest)
-    if not last or values.is_ordinary(last[1]) or not (label.follows(_USER) or label.follows(_GIVEN)):
+    if not last or values.is_ordinary(last[1]):
+        return None
+    long_and_concrete = len(last[1]) > 8 and label.word.startswith("p") and not _ABSTRACT.search(last[1])
+    if not (long_and_concrete or label.follows(_USER) or label.follows(_GIVEN)):
         return None
     return label.end + last.start(1), label.end + last.end(1)
 
@@ -66,21 +82,35 @@ def _maybe_password(label: Label, sure: bool = False) -> Iterator[Span]:
             secret = (
                 values.is_mixed(found.value) or values.is_word_and_number(found.value) or values.is_code(found.value, 4)
             )
-        if secret:
+        if secret or (sure and found.link is Link.STATED and _is_last_number(label, found)):
             yield found.span
     if not sure and label.rest.startswith((":", "=")) and label.follows(_FIELD) and (word := label.stated_words()):
         yield word
 
 
+def _is_last_number(label: Label, found: Candidate) -> bool:
+    return found.value.isdigit() and label.clause_at(found.span[1])[1] == found.span[1]
+
+
 def _is_offered(label: Label, found: Candidate) -> bool:
     """Whether a password is put forward some way from its label: "same password everywhere, tiger99"."""
     if found.is_place:
-        return values.is_unmistakable_password(found.value)
+        return values.is_unmistakable_password(found.value) or (
+            values.is_notorious(found.value) and found.lead.endswith("from ")
+        )
     return values.is_strong(found.value) or (not label.is_subject and values.is_word_and_number(found.value))
 
 
+def _other_password(label: Label) -> Iterator[Span]:
+    for string in _ASCII_STRING.finditer(label.text.cased, label.end, label.end + min(len(label.rest), 60)):
+        value = string[0]
+        number = values.is_code(value, 4) and not re.fullmatch(r"20\d\d", value)
+        if number or values.is_strong(value) or values.is_word_and_number(value):
+            yield string.span()
+
+
 def _pin(label: Label) -> Iterator[Span]:
-    if label.word.startswith("pin") and (_PIN_AS_VERB.match(label.rest) or label.is_near(_OTHER_CODE, 40)):
+    if label.word.startswith("pin") and (_PIN_AS_VERB.match(label.rest) or label.is_near(_OTHER_PIN, 40)):
         yield from _digits(label, loose=False) if label.is_near(_LOCK, 30) else ()
         return
     yield from _digits(label, loose=label.word != "pins")
@@ -99,8 +129,10 @@ def _code(label: Label) -> Iterator[Span]:
         for found in label.candidates():
             if found.link is Link.STATED and values.is_code(found.value, 4) and not found.value[0].isalpha():
                 yield found.span
-    if label.word.startswith("comb") and (turns := _DIAL.search(label.rest)):
-        yield label.end + turns.start(), label.end + turns.end()
+    if label.word.startswith("comb") and (
+        turns := _DIAL.search(label.text.lowered, max(0, label.start - 50), label.end + len(label.rest))
+    ):
+        yield turns.span()
 
 
 def _digits(label: Label, loose: bool) -> Iterator[Span]:
@@ -145,10 +177,16 @@ def _door(label: Label) -> Iterator[Span]:
     for found in label.candidates():
         keyed = found.value[-1] in "#*" or found.value[0] == "*"
         ends_clause = label.clause_at(found.span[1])[1] == found.span[1]
-        stated = found.link is Link.STATED and 0 < found.span[0] - label.end < 8 and ends_clause
+        near = 0 < found.span[0] - label.end < 8 or label.rest.startswith(" is set to ")
+        stated = found.link is Link.STATED and near and ends_clause
         direct = stated or (found.is_entered and found.lead.endswith(("enter ", "type ", "press ", "dial ")))
         clock = label.word.startswith("alarm") and re.fullmatch(r"[01]\d[0-5][05]", found.value)
-        if (keyed or direct) and not clock and values.is_code(found.value, 4):
+        if (
+            (keyed or direct)
+            and not clock
+            and not label.rest.startswith(" number")
+            and values.is_code(found.value, 3 if label.word == "lock" else 4)
+        ):
             yield found.span
 
 
@@ -181,7 +219,7 @@ def _is_chosen_key(label: Label, found: Candidate) -> bool:
 def _maybe_key(label: Label) -> Iterator[Span]:
     if not label.is_near(_OTHER_KEY, 16):
         for found in label.candidates():
-            if found.link is not Link.LOOSE and values.is_key(found.value, 14) and ":" not in found.value:
+            if found.link is not Link.LOOSE and values.is_key(found.value, 14) and not _NAMESPACED.search(found.value):
                 yield found.span
 
 
@@ -200,7 +238,7 @@ def _login(label: Label) -> Iterator[Span]:
 
 def _network(label: Label) -> Iterator[Span]:
     yield from _pairs(label)
-    if label.is_subject:
+    if label.is_subject or _NETWORK_NAME.match(label.rest):
         return
     for found in label.candidates():
         weak = values.is_word_and_number(found.value) or values.is_code(found.value, 8)
@@ -263,7 +301,7 @@ def _phrase(label: Label) -> Iterator[Span]:
         if len(words) >= fewest and sum(word[0] in values.ORDINARY for word in words) <= len(words) // 5:
             yield run.start() + words[0].start(), run.start() + words[-1].end()
             return
-    if fewest == 6 and (stated := label.stated_words(fewest=4)):
+    if fewest == 6 and (stated := label.stated_words(fewest=3)):
         yield stated
 
 
@@ -296,6 +334,8 @@ def find(text: Text) -> Iterator[Span]:
     matches = list(_SPACED_LABEL.finditer(text.lowered))
     if not text.lowered.isascii():
         matches = sorted([*matches, *_UNSPACED_LABEL.finditer(text.lowered)], key=re.Match.start)
+    for match in _OTHER_PASSWORD.finditer(text.lowered):
+        yield from _other_password(Label(text, *match.span(), len(text.lowered)))
     last: Span = (0, 0)
     for index, match in enumerate(matches):
         if last[0] <= match.start() < last[1]:

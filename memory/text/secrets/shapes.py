@@ -12,10 +12,14 @@ _VENDOR_KEY = re.compile(
         (?: sk-|[sr]k_|gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt|sa|c)[-_]|xox[a-z]-|xapp-|hf_|npm_|pypi-|whsec_|gsk_
           | xai-|pplx-|r8_|do[opr]_v1_|shp(?:at|ss|ca|pa)_|sq0(?:atp|csp)-|lin_api_|ntn_|secret_|tskey-|dckr_pat_|sbp_
           | hv[sb]\.|nvapi-|tvly-|pcsk_|lsv2_|sntry[su]_|figd_|PMAK-|NRAK-|xkeysib-|GOCSPX-|ya29\.|SG\.|dp\.(?:st|pt)\.
-          | AGE-SECRET-KEY-|ATATT|AIza|[xyz]prv|nsec1
+          | AGE-SECRET-KEY-|ATATT|AIza|[xyz]prv|nsec1|sk\.(?=eyJ)|sl\.(?=[\w-]{30})|1//0|ops_|pul-|rnd_|nfp_|fo1_|fm2_
+          | pscale_(?:pw|tkn)_|sb_secret_|rubygems_|CFPAT-|ATBB|AKCp|sq[apu]_|phx_|dt0c01\.|bkua_|CCIPAT_|napi_|csk-
         )(?P<body>[\w.+/=-]{12,})
         | (?:AKIA|ASIA)[A-Z0-9]{12,}
         | (?:key-|dapi|SK)[0-9a-f]{32}
+        | pat[A-Za-z0-9]{14}\.[0-9a-f]{32,}
+        | [\w-]{8,22}:APA91b[\w-]{20,}
+        | pat-(?:na|eu)\d-[0-9a-f-]{30,}
         | [0-9a-f]{32}-us\d\d?
         | eyJ[\w-]{8,}\.[\w-]{2,}(?:\.[\w-]+)*
         | \d{8,10}:AA[\w-]{25,}
@@ -37,6 +41,7 @@ _IN_COMMAND = re.compile(
       | (?:sshpass|docker\ login|mongosh|sqlcmd)\ [^\n]{0,80}?(?<=\ )-p\ ?([^\s]{3,})
       | redis-cli\ [^\n]{0,80}?(?<=\ )-a\ ([^\s]{3,})
       | curl\ [^\n]{0,120}?(?<=\ )(?:-u|--user)\ [^\s:]{1,60}:([^\s]{3,})
+      | net\ use\ [^\n]{0,100}?/user:\S{1,60}\ ([^\s/]{4,})
       | identified\ by\ '([^'\n]{3,80})'
       | authorization"?:\ "?(?:basic|bearer|token)\ ([\w+/=.~-]{8,})
     """,

@@ -9,7 +9,7 @@ from memory.text.words import STOP_WORDS
 
 SMALL = STOP_WORDS | frozenset(lower(ordinary.SMALL_WORDS).split())
 ORDINARY = SMALL | frozenset(lower(f"{ordinary.DESCRIPTIONS} {ordinary.STORES}").split())
-_NOUNS = frozenset(ordinary.NOUNS.split())
+_NOUNS = tuple(ordinary.NOUNS.split())
 
 _PLACEHOLDER = re.compile(
     r"""\$\{?[A-Z_][A-Z_]+\d?\}?|\$[({].*|\$[a-z_]+|%\(?\w+[%)]s?|[<{\[].*[>}\]]?|.*(?:\.\.\.|…|\*{3}|•{3}).*
@@ -45,7 +45,13 @@ _CAMEL_CASE = re.compile(r"[a-z]*+(?:[A-Z][a-z]++){1,4}")
 _BASE64 = re.compile(r"[A-Za-z0-9+/_-]{32,}={0,2}")
 _PUBLIC = re.compile(r"AAAA[BCE]|pk_|sha\d|Qm|[13][1-9A-HJ-NP-Za-km-z]{25,34}$|0x|/|[a-z]{2,6}_")
 _PASSWORD = re.compile(r"[A-Za-z0-9!@#$%&*_-]{12,32}")
-_DESCRIPTION = re.compile(rf"(?:\w+-)?\w{{3,}}(?:{'|'.join(lower(ordinary.DESCRIBING_ENDINGS).split())})")
+_DESCRIPTION = re.compile(rf"(?:\w+-)?\w{{3,}}(?:{'|'.join(lower(ordinary.DESCRIBING_ENDINGS).split())})|\w\w[^e]ed")
+_DISGUISED = re.compile(r"[A-Z0134][a-z]*+(?:[01345@$]{1,2}[a-z]++)+[3]?\d{0,4}")
+_UNDISGUISE = str.maketrans("013457@$", "oieastas")
+_NOTORIOUS = re.compile(
+    r"(?:let-?me-?in|trustno1|iloveyou|change-?me|opensesame|hunter2|correct-?horse-?battery-?staple|1q2w3e\w*|1qaz2wsx"
+    r"|asdfgh\w*|zxcvbnm|qwertyuiop|abcd?1234?)\d{0,4}!?|(?:qwerty|azerty|passwor[dt]|welcome|admin|secret)\d{1,5}!?"
+)
 _SMALL_CJK = re.compile(any_of(ordinary.UNSPACED))
 
 
@@ -66,8 +72,8 @@ def is_name(value: str) -> bool:
 
 def is_ordinary(word: str) -> bool:
     """Whether the word describes a secret ("expired", "weak") or holds a sentence together."""
-    describes = _DESCRIPTION.fullmatch(lower(word)) or word.endswith("ée")
-    if _SMALL_CJK.search(word) or (describes and not word.istitle() and word not in _NOUNS):
+    describes = _DESCRIPTION.fullmatch(lower(word)) or word.endswith(("é", "ée"))
+    if _SMALL_CJK.search(word) or (describes and not word.istitle() and not word.endswith(_NOUNS)):
         return True
     word = lower(word)
     parts = re.split("['/-]", word)
@@ -98,7 +104,21 @@ def is_strong(value: str) -> bool:
 def is_word_and_number(value: str) -> bool:
     """Such as `tiger99`. With four digits, even a product's name is more likely a password: `office2030`."""
     match = _WORD_AND_NUMBER.fullmatch(value)
-    return match is not None and (len(match[1]) >= 4 or is_mixed(value))
+    return match is not None and (len(match[1]) >= 4 or match[1] == "123" or is_mixed(value))
+
+
+def is_disguised(value: str) -> bool:
+    """Holds a word with digits or symbols for its letters, such as `Gl4cier`."""
+    parts = re.split("[-_!#%&*?]|(?<=[a-z])(?=[A-Z])", value)
+    return any(len(part) > 4 and _DISGUISED.fullmatch(part) for part in parts)
+
+
+def is_notorious(value: str) -> bool:
+    """A well-known password that means nothing else, such as `letmein` or `P@ssw0rd`."""
+    stem = value.lower().rstrip("0123456789!")
+    return bool(_NOTORIOUS.fullmatch(value.lower())) or (
+        not stem.isalpha() and stem.translate(_UNDISGUISE) == "password"
+    )
 
 
 def is_code(value: str, digits: int) -> bool:
