@@ -1,8 +1,9 @@
 """The only code that writes note rows. A change is one transaction, under the lock on its person's memory."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 from uuid import UUID
 
@@ -16,6 +17,7 @@ from accounts import storage
 from accounts.actor import Actor
 from accounts.errors import NotFound, Refusal
 from accounts.models import Installation
+from accounts.prepared import prepared
 from memory import indexes, records, scope
 from memory.checks import Checked
 from memory.models import Memory, Note, NoteVersion, Source
@@ -47,7 +49,14 @@ class Origin:
 
 
 def lock(actor: Actor, *unread: str) -> Memory:
-    return Memory.objects.select_for_update().defer(*unread).get(pk=actor.person.pk)
+    for memory in _locking(unread)(actor.person.pk):
+        return memory
+    raise NotFound("account")  # it was closed while this request waited
+
+
+@cache
+def _locking(unread: tuple[str, ...]) -> Callable[[UUID], list[Memory]]:
+    return prepared(lambda person: Memory.objects.select_for_update().defer(*unread).filter(pk=person))
 
 
 def remove_rows(memory: Memory, notes: QuerySet[Note]) -> int:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from accounts.actor import Actor
 from accounts.errors import Refusal
-from accounts.models import Installation
+from accounts.models import Installation, Plan
 from accounts.prepared import by_key
 from memory.models import Memory, OutsideModels
 from memory.text.packing import SMALLEST_WINDOW
@@ -102,4 +102,4 @@ class Switches:
             raise Refusal("memory_off", EXPLANATIONS[reason])
 
     def note_limit(self, actor: Actor) -> int:
-        return actor.person.plan.note_limit or self.installation.note_limit
+        return by_key(Plan, actor.person.plan_id).note_limit or self.installation.note_limit

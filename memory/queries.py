@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from accounts.actor import Actor
 from accounts.errors import NotFound
+from accounts.prepared import by_key
 from memory import indexes, scope
 from memory.index import NoteIndex
 from memory.models import Memory, Note
@@ -16,7 +17,7 @@ from projects.models import Project
 
 
 def memory_of(actor: Actor) -> Memory:
-    return Memory.objects.get(pk=actor.person.pk)
+    return by_key(Memory, actor.person.pk)
 
 
 def find_in(index: NoteIndex, actor: Actor, memory: Memory, note_id: UUID) -> OpenNote:

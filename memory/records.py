@@ -6,8 +6,10 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
+from django.db.models import QuerySet
 from numpy.typing import NDArray
 
+from accounts.prepared import prepared
 from memory.checks import Checked
 from memory.models import Memory, Note, NoteVersion
 from memory.scope import Place
@@ -78,9 +80,7 @@ _OF_WORDING = [field.name for field in fields(Wording)[3:]]
 
 def read_changed(memory: Memory, after_revision: int) -> list[tuple[Wording, NDArray]]:
     """Every wording, with its vector, of each note that has changed. One query, so each note comes whole."""
-    rows = NoteVersion.objects.filter(note__memory=memory, note__revision__gt=after_revision).values_list(
-        "sealed_text", "sealed_vector", "sealed_cues", "note__sealed_app", *_OF_WORDING, *_OF_NOTE
-    )
+    rows = _changed(memory.pk, after_revision)
     notes: dict[UUID, OpenNote] = {}
     found = []
     values: list[Any]
@@ -96,6 +96,13 @@ def read_changed(memory: Memory, after_revision: int) -> list[tuple[Wording, NDA
             note.text, note.awaiting = wording.text, wording.awaiting
         found.append((wording, np.frombuffer(memory.cipher.open(sealed_vector, _vectors(memory)), VECTOR_TYPE)))
     return found
+
+
+@prepared
+def _changed(memory: UUID, after_revision: int) -> QuerySet[NoteVersion, tuple[Any, ...]]:
+    return NoteVersion.objects.filter(note__memory=memory, note__revision__gt=after_revision).values_list(
+        "sealed_text", "sealed_vector", "sealed_cues", "note__sealed_app", *_OF_WORDING, *_OF_NOTE
+    )
 
 
 def open_text(memory: Memory, sealed: bytes | memoryview) -> str:
