@@ -3,11 +3,14 @@
 import datetime
 from collections.abc import Iterator
 from dataclasses import dataclass
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
 
 from accounts.errors import Unreadable
+from accounts.prepared import prepared
 from chats.learner.speech import TURNS_READ, Turn, context, is_playing
 from chats.learning import schedule
 from chats.models import Chat, Message
@@ -34,13 +37,12 @@ class Said:
 def waiting_in(chat: Chat, most: int) -> Iterator[Said]:
     """Oldest first."""
     playing = chat.make_believe
-    spoken = chat.messages.filter(role__in=SPEAKERS, off_record=False).only("chat", "role", "sealed_content")
     for number in list(schedule.waiting(chat).order_by("number").values_list("number", flat=True)[:most]):
-        message = schedule.waiting(chat).filter(number=number).first()
-        if message is None:
+        found = _leading_up_to(chat.pk, number)
+        if not found or found[0].number != number or found[0].learning != Message.Learning.WAITING:
             continue
-        before = spoken.filter(number__lt=number).order_by("-number")[:TURNS_READ]
-        earlier = context([(turn.role, _content(chat, turn)) for turn in before][::-1], playing)
+        message, *before = found
+        earlier = context([(turn.role, _content(chat, turn)) for turn in reversed(before)], playing)
         text = _content(chat, message)
         playing = is_playing([*earlier, (message.role, text)])
         yield Said(message, _without_command(text, message), _day(chat, message), earlier, playing)
@@ -52,6 +54,15 @@ def forgotten_after(chat: Chat, message: Message) -> list[str]:
     short = later.alias(size=Length("sealed_content")).filter(size__lte=LONGEST_FORGET)[:MOST_FORGETS]
     descriptions = filter(None, (commands.to_forget(_content(chat, each)) for each in short))
     return [description.partition(",")[0] for description in descriptions]
+
+
+@prepared
+def _leading_up_to(chat: UUID, number: int) -> QuerySet[Message]:
+    """A message, and then those before it."""
+    spoken = Q(role__in=SPEAKERS, off_record=False, number__lt=number)
+    return Message.objects.filter(spoken | Q(number=number), chat=chat, number__lte=number).order_by("-number")[
+        : TURNS_READ + 1
+    ]
 
 
 def _content(chat: Chat, message: Message) -> str:

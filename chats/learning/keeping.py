@@ -1,6 +1,6 @@
 """Stores a learner's proposals, through the same write path as every other note."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from uuid import UUID
 
@@ -20,15 +20,34 @@ from memory.records import OpenNote
 from memory.subjects import find_twin
 
 
-def keep(actor: Actor, chat: Chat, said: Said, proposals: Sequence[Proposal], shown: Sequence[OpenNote] = ()) -> None:
-    """Store what the checks let through, and be done with the message. `shown` are the notes that a model saw."""
-    forgotten = [deletions.content(text) for text in evidence.forgotten_after(chat, said.message)] if proposals else []
+def keep(
+    actor: Actor, chat: Chat, proposed: Iterable[tuple[Said, Sequence[Proposal]]], shown: Sequence[OpenNote] = ()
+) -> None:
+    """Store what the checks let through, and be done with the messages. `shown` are the notes that a model saw.
+
+    Most messages teach nothing, and a run of those is marked in one commit.
+    """
+    read: list[int] = []
+    for said, proposals in proposed:
+        read.append(said.message.number)
+        if proposals:
+            _store(actor, chat, said.message, proposals, shown)
+        if proposals or said.make_believe != chat.make_believe:
+            schedule.mark_learned(chat, read, said.make_believe)
+            read = []
+    if read:
+        schedule.mark_learned(chat, read, chat.make_believe)
+
+
+def _store(
+    actor: Actor, chat: Chat, message: Message, proposals: Sequence[Proposal], shown: Sequence[OpenNote]
+) -> None:
+    forgotten = [deletions.content(text) for text in evidence.forgotten_after(chat, message)]
     for proposal in proposals:
         if not any(deletions.are_alike(deletions.content(proposal.text), words) for words in forgotten):
             replaces = None if proposal.replaces is None else shown[proposal.replaces].id
             with suppress(Refusal):  # nobody asked for this note, so nobody is told
-                _add(actor, chat, said.message, proposal, replaces)
-    schedule.mark_learned(chat, said.message, said.make_believe)
+                _add(actor, chat, message, proposal, replaces)
 
 
 def _add(actor: Actor, chat: Chat, message: Message, proposal: Proposal, replaces: UUID | None) -> None:

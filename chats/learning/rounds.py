@@ -69,8 +69,7 @@ def _step(actor: Actor, chat: Chat | None, may_call_model: bool) -> bool:
             return True
         if not (may_call_model and chat.learn_at and chat.learn_at < timezone.now() - LONGEST_QUEUE):
             return False
-    for said in evidence.waiting_in(chat, MESSAGES_A_STEP):
-        keeping.keep(actor, chat, said, _built_in(said))
+    keeping.keep(actor, chat, ((said, _built_in(said)) for said in evidence.waiting_in(chat, MESSAGES_A_STEP)))
     return True
 
 

@@ -47,8 +47,8 @@ def back_off(chat: Chat, at_least: float) -> None:
 
 
 @transaction.atomic
-def mark_learned(chat: Chat, message: Message, make_believe: bool) -> None:
-    if waiting(chat).filter(pk=message.pk).update(learning=None) and make_believe != chat.make_believe:
+def mark_learned(chat: Chat, numbers: list[int], make_believe: bool) -> None:
+    if waiting(chat).filter(pk__in=numbers).update(learning=None) and make_believe != chat.make_believe:
         Chat.objects.filter(pk=chat.pk).update(make_believe=make_believe)
         chat.make_believe = make_believe
 

@@ -37,7 +37,7 @@ def learn(actor: Actor, chat: Chat, switches: Switches, served: Served) -> None:
         room -= framing.tokens(f"{statement.after} {statement.words}") + LINE_TOKENS if statement.words else 0
         if room < 0:
             if not batch:  # too long for this model
-                keeping.keep(actor, chat, said, propose(said.text, said.on, said.earlier))
+                keeping.keep(actor, chat, [(said, propose(said.text, said.on, said.earlier))])
             break
         batch.append((said, statement))
     statements = [statement for _, statement in batch if statement.words]
@@ -49,8 +49,7 @@ def learn(actor: Actor, chat: Chat, switches: Switches, served: Served) -> None:
         proposals = iter(verified(answer, statements, len(shown)))
     except BadAnswer:
         raise model_calls.ModelFailed("not the JSON that was asked for") from None
-    for said, statement in batch:
-        keeping.keep(actor, chat, said, next(proposals) if statement.words else [], shown)
+    keeping.keep(actor, chat, [(said, next(proposals) if statement.words else []) for said, statement in batch], shown)
 
 
 def _nearby(chat: Chat, switches: Switches, statements: Sequence[Statement]) -> list[OpenNote]:
