@@ -123,3 +123,7 @@ def test_a_stated_password_is_covered_whatever_comes_before(lead, password):
     start, end = find_secrets(text)[-1]
     assert start <= len(text) - len(password)
     assert end == len(text)
+
+
+def test_a_labelled_recovery_phrase_may_be_made_of_everyday_words():
+    assert holds_secret("Seed phrase: keep check lock block sign simple strong safe river lemon tiger canoe")

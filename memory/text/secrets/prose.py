@@ -298,7 +298,9 @@ def _phrase(label: Label) -> Iterator[Span]:
         words = list(re.finditer(r"[^\W\d_]+", run[0]))
         while words and words[0][0] in values.ORDINARY and len(words) % 6:
             del words[0]
-        if len(words) >= fewest and sum(word[0] in values.ORDINARY for word in words) <= len(words) // 5:
+        # Wallets draw on everyday words too, so in a list of a wallet's length only the small ones tell of a sentence.
+        telling = values.SMALL if len(words) in (12, 18, 24) else values.ORDINARY
+        if len(words) >= fewest and sum(word[0] in telling for word in words) <= len(words) // 5:
             yield run.start() + words[0].start(), run.start() + words[-1].end()
             return
     if fewest == 6 and (stated := label.stated_words(fewest=3)):
