@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from accounts.actor import Actor
-from accounts.errors import Unreadable
+from accounts.errors import NotFound, Unreadable
 from accounts.models import Person
 from chats.history import indexing
 from config import embedding, startup
@@ -44,7 +44,7 @@ class Command(BaseCommand):
             try:
                 work(Actor(memory.person))
                 self._say("done")
-            except (Person.DoesNotExist, Memory.DoesNotExist):
+            except (Person.DoesNotExist, Memory.DoesNotExist, NotFound):
                 self._say("the account has been closed")
             except Unreadable:
                 self._say(f"damaged (account {memory.pk})")
