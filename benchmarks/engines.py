@@ -9,17 +9,15 @@ import shutil
 import signal
 import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 import psycopg
 from redis import Redis, RedisError
 
-from benchmarks.server import free_port
+from benchmarks.server import free_port, throwaway
 
 
 def postgres_programs() -> Path | None:
@@ -107,23 +105,12 @@ class RedisServer(Engine):
             return False
 
 
-@contextmanager
-def _running(kind: Any, **settings: str) -> Iterator[Any]:
-    with tempfile.TemporaryDirectory(prefix="remembrancer-engine-") as folder:
-        engine = kind(Path(folder), **settings)
-        engine.start()
-        try:
-            yield engine
-        finally:
-            engine.stop()
-
-
 def postgres(**settings: str) -> AbstractContextManager[Postgres]:
-    return _running(Postgres, **settings)
+    return throwaway(Postgres, **settings)
 
 
 def redis() -> AbstractContextManager[RedisServer]:
-    return _running(RedisServer)
+    return throwaway(RedisServer)
 
 
 if __name__ == "__main__":

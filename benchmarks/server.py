@@ -11,7 +11,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -121,11 +121,16 @@ class Server:
 
 
 @contextmanager
-def running(**settings: str) -> Iterator[Server]:
+def throwaway(kind: Any, **settings: str) -> Iterator[Any]:
+    """A server of this kind, started in a folder that goes with it."""
     with tempfile.TemporaryDirectory(prefix="remembrancer-") as folder:
-        server = Server(Path(folder), **settings)
+        server = kind(Path(folder), **settings)
         server.start()
         try:
             yield server
         finally:
             server.stop()
+
+
+def running(**settings: str) -> AbstractContextManager[Server]:
+    return throwaway(Server, **settings)

@@ -1,6 +1,8 @@
 """Making, changing and deleting chats and their messages."""
 
+import logging
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
 from uuid import UUID
@@ -11,7 +13,7 @@ from django.utils import timezone
 
 from accounts import storage
 from accounts.actor import Actor
-from accounts.errors import NotFound
+from accounts.errors import STORAGE_FAILURES, NotFound
 from accounts.models import Installation
 from chats import queries
 from chats.models import Chat, Message
@@ -27,6 +29,7 @@ SEARCHED_ROLES = (Message.Role.USER, Message.Role.ASSISTANT)
 
 # Sent with `actor`, inside the transaction that archives, brings back or deletes one of their chats.
 shelving = Signal()
+log = logging.getLogger(__name__)
 
 
 @transaction.atomic
@@ -78,6 +81,16 @@ def record(actor: Actor, chat_id: UUID, role: str, content: str | None, fingerpr
     return message
 
 
+def record_answer(actor: Actor, chat_id: UUID, text: str, fingerprint: str | None = None) -> UUID | None:
+    """For an answer that is already on its way to the person, which a failure here must not stop."""
+    try:
+        with suppress(NotFound):
+            return record(actor, chat_id, Message.Role.ASSISTANT, text, fingerprint).id
+    except STORAGE_FAILURES:
+        log.exception("An answer could not be recorded.")
+    return None
+
+
 def draft(
     actor: Actor,
     chat: Chat,
@@ -110,15 +123,13 @@ def store(chat: Chat, switches: Switches, message: Message, **changes: Any) -> N
     if not message.off_record:
         waits = switches.installation.learn_when == Installation.LearnWhen.IDLE
         changes["learn_at"] = now + IDLE if waits else now
-    if not Chat.objects.filter(pk=chat.pk).update(updated_at=now, **changes):
-        raise NotFound("chat")
+    _touch(chat, now, changes)
     message.save(force_insert=True)
 
 
 def give_again(chat: Chat, message: Message, given: dict[str, Any], **changes: Any) -> None:
     """Record what was given for another answer to a message. If that is the last one, its earlier answer goes."""
-    if not Chat.objects.filter(pk=chat.pk).update(updated_at=timezone.now(), **changes):
-        raise NotFound("chat")
+    _touch(chat, timezone.now(), changes)
     later = chat.messages.filter(number__gt=message.number)
     last = later.filter(role=Message.Role.USER).order_by("-number").first()
     if last is None:
@@ -126,3 +137,8 @@ def give_again(chat: Chat, message: Message, given: dict[str, Any], **changes: A
     chat.messages.filter(pk=message.pk).update(given=given)
     if last:  # Memory in this chat shows the last turn's record
         chat.messages.filter(pk=last.pk).update(given=given | {"saved": (last.given or {}).get("saved")})
+
+
+def _touch(chat: Chat, now: datetime, changes: dict[str, Any]) -> None:
+    if not Chat.objects.filter(pk=chat.pk).update(updated_at=now, **changes):
+        raise NotFound("chat")

@@ -16,6 +16,7 @@ from django.db import connection
 from django.urls import get_resolver
 
 from accounts import installation
+from config import embedding, startup
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
 
@@ -37,6 +38,12 @@ def listen(host: str, port: int) -> socket.socket:
         raise CommandError(
             f"{fault}. Choose another with `make run PORT=8080` or `remembrancer serve --host HOST --port 8080`."
         ) from None
+
+
+def prepare_installation() -> None:
+    startup.prepare_data()
+    startup.prepare_model()
+    embedding.warn_of_outdated()
 
 
 def prepare(host: str, listener: socket.socket) -> uvicorn.Server:

@@ -1,19 +1,16 @@
 """Streams a model's answer as server-sent events. docs/frontends.md lists them."""
 
 import asyncio
-import logging
 import time
 from collections.abc import AsyncGenerator
-from contextlib import aclosing, suppress
+from contextlib import aclosing
 from typing import Any
-from uuid import UUID
 
 import httpx2
 import orjson
 from cachetools import TTLCache
 
 from accounts.api.formats import write_json
-from accounts.errors import STORAGE_FAILURES, NotFound
 from accounts.serving import on_thread
 from chats import actions, prompts
 from chats.answering import markdown, tools
@@ -22,7 +19,6 @@ from chats.connections import checking, clients, completions
 from chats.connections.catalogue import Served
 from chats.connections.clients import ServerFault
 from chats.connections.completions import Answer
-from chats.models import Message
 
 Event = dict[str, Any]
 
@@ -31,7 +27,6 @@ CALLS_A_ROUND = 4
 RENDER_SECONDS = 0.1
 REFUSES_TOOLS = (400, 404, 422, 500, 501)  # as each server answers when the model cannot call tools
 
-log = logging.getLogger(__name__)
 _without_tools: TTLCache[str, bool] = TTLCache(1000, 3600)
 
 
@@ -52,7 +47,7 @@ async def events(question: Question) -> AsyncGenerator[bytes, None]:
     except ServerFault as fault:
         yield _sent({"type": "error", **fault.as_dict()})
     finally:  # also when the person has pressed Stop
-        message_id = await on_thread(_record, question, text) if text else None
+        message_id = await on_thread(actions.record_answer, question.actor, question.chat.pk, text) if text else None
     html = await asyncio.to_thread(markdown.render, text)
     yield _sent({"type": "done", "id": message_id, "content": text, "html": html})
 
@@ -119,15 +114,6 @@ async def _read(answer: Answer, response: httpx2.Response, served: Served) -> As
 
 def _called(call: dict[str, str]) -> dict[str, Any]:
     return {"id": call["id"], "type": "function", "function": {"name": call["name"], "arguments": call["arguments"]}}
-
-
-def _record(question: Question, text: str) -> UUID | None:
-    try:
-        with suppress(NotFound):
-            return actions.record(question.actor, question.chat.pk, Message.Role.ASSISTANT, text).id
-    except STORAGE_FAILURES:
-        log.exception("An answer could not be recorded.")
-    return None
 
 
 def _sent(event: Event) -> bytes:

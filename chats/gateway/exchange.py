@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,13 +9,13 @@ from django.urls import reverse
 
 from accounts import installation
 from accounts.actor import Actor
-from accounts.errors import STORAGE_FAILURES, NotFound
+from accounts.errors import STORAGE_FAILURES
 from chats import actions, commands, prompts, turns
 from chats.connections.catalogue import Served
 from chats.gateway import threads, wording
 from chats.gateway.marks import Marks
 from chats.gateway.threads import Transcript
-from chats.models import Chat, Message
+from chats.models import Chat
 from chats.turns import Turn
 from memory.policy import Reason
 from memory.text.commands import to_remember
@@ -45,15 +44,13 @@ class Exchange:
         """The answer has reached the client, or is about to, so a failure here must not stop it."""
         if not (self.actor and self.chat and self.transcript and self.turn and self.turn.message):
             return
-        try:
-            if failed and self.transcript.is_opening:
+        if failed and self.transcript.is_opening:
+            try:
                 threads.note_failure(self.transcript, self.turn.message)
-            elif answer:
-                with suppress(NotFound):
-                    fingerprint = self.transcript.answered(answer)
-                    actions.record(self.actor, self.chat.pk, Message.Role.ASSISTANT, answer, fingerprint)
-        except STORAGE_FAILURES:
-            log.exception("An answer could not be recorded.")
+            except STORAGE_FAILURES:
+                log.exception("A failed answer could not be noted.")
+        elif answer:
+            actions.record_answer(self.actor, self.chat.pk, answer, self.transcript.answered(answer))
 
 
 def begin(actor: Actor | None, headers: Mapping[str, str], request: dict[str, Any], served: Served) -> Exchange:

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand
 from django.db import DatabaseError
 
 from accounts import installation, invitations, jobs
-from config import children, embedding, startup, web
+from config import children, web
 
 
 class Command(BaseCommand):
@@ -19,9 +19,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         with web.listen(host, port) as listener:
-            startup.prepare_data()
-            startup.prepare_model()
-            embedding.warn_of_outdated()
+            web.prepare_installation()
             with suppress(DatabaseError):  # on a full disk, notes can still be read
                 jobs.release_all()
             with children.running("worker", "scheduler"):

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand
 
-from config import embedding, startup, web
+from config import web
 
 
 class Command(BaseCommand):
@@ -15,9 +15,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         with web.listen(host, port) as listener:
-            startup.prepare_data()
-            startup.prepare_model()
-            embedding.warn_of_outdated()
+            web.prepare_installation()
             server = web.prepare(host, listener)
             self.stdout.write(f"A web process is listening on {host}, port {listener.getsockname()[1]}.")
             self.stdout.flush()
