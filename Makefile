@@ -18,7 +18,7 @@ test: .venv/installed-for-development
 
 # The tests that depend on DATABASE_URL and REDIS_URL, on throwaway servers.
 test-postgres: .venv/installed-for-development
-	$(BIN)/python -m benchmarks.engines $(BIN)/pytest $(PARALLEL) --ignore tests/text -m "not own_servers" $(ARGS)
+	$(BIN)/python -m tests.support.engines $(BIN)/pytest $(PARALLEL) --ignore tests/language -m "not own_servers" $(ARGS)
 
 # Builds the wheel, installs it in a new environment with the locked dependencies, and uses every feature there.
 test-wheel: .venv/installed-for-development
@@ -26,7 +26,7 @@ test-wheel: .venv/installed-for-development
 		$(UV) build --quiet --wheel --out-dir "$$work" && \
 		UV_PROJECT_ENVIRONMENT="$$work/env" $(UV) sync --quiet --locked --no-dev --no-install-project && \
 		$(UV) pip install --quiet --python "$$work/env" "$$work"/*.whl && \
-		$(BIN)/python -m tests.operations.installed "$$work/env/bin/remembrancer"
+		$(BIN)/python -m tests.ops.installed "$$work/env/bin/remembrancer"
 
 lint: .venv/installed-for-development
 	$(BIN)/ruff check .

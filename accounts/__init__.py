@@ -1,0 +1,1 @@
+"""People, tokens, shared apps, plans and the settings of the installation."""

@@ -1,8 +1,8 @@
 from dataclasses import dataclass
 from uuid import UUID
 
-from accounts.errors import Forbidden
 from accounts.models import Person, Token
+from core.exceptions import Forbidden
 
 
 @dataclass(frozen=True)

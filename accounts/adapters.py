@@ -13,7 +13,7 @@ from django.urls import reverse
 
 from accounts import invitations
 from accounts.models import Installation, Invitation, Person
-from accounts.wrapping import unwrap, wrap
+from core.master_key import unwrap, wrap
 
 UNSAID = {"account/messages/logged_in.txt", "account/messages/logged_out.txt"}
 log = logging.getLogger(__name__)

@@ -5,6 +5,6 @@ class AccountsConfig(AppConfig):
     name = "accounts"
 
     def ready(self) -> None:
-        from accounts import exports, holdings
+        from accounts import export, export_registry
 
-        holdings.register("account", exports.MODELS, exports.account)
+        export_registry.register("account", export.MODELS, export.account)

@@ -2,11 +2,9 @@ from contextlib import suppress
 
 from django.conf import settings
 from django.db import DatabaseError, transaction
-from django.utils import timezone
 
-from accounts import storage
-from accounts.models import Installation, Invitation, KeyCheck, Plan
-from accounts.sessions import SessionStore
+from accounts.models import Installation, Plan
+from core.models import KeyCheck
 
 
 @transaction.atomic
@@ -25,11 +23,3 @@ def remember_address(url: str) -> None:
 
 def address() -> str:
     return settings.PUBLIC_URL or Installation.current().served_at
-
-
-def keep_house() -> None:
-    """The worker's round: show that it is alive, and clear away what has run out."""
-    Installation.objects.update(worker_seen_at=timezone.now())
-    SessionStore.clear_expired()
-    Invitation.objects.filter(expires_at__lt=timezone.now()).delete()
-    storage.scrub()

@@ -9,9 +9,9 @@ from django.urls import reverse
 from django.utils import timezone
 
 from accounts import installation, people
-from accounts.errors import NotFound
 from accounts.models import Invitation, Person, Plan
 from accounts.tokens import digest
+from core.exceptions import NotFound
 
 LIFETIME = timedelta(days=7)
 

@@ -8,9 +8,10 @@ from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.utils import timezone
 
-from accounts.prepared import by_key
-from accounts.sealing import Cipher, SealedText, new_key
-from accounts.wrapping import WrappedField
+from core.encryption import Cipher, new_key
+from core.fields import SealedText, WrappedField
+from core.models import KeyCheck
+from core.sql import get_row
 
 NOTE_LIMITS = [MinValueValidator(1), MaxValueValidator(10_000)]
 
@@ -63,7 +64,6 @@ class Installation(models.Model):
     learning_guidance = models.TextField(max_length=2000, blank=True)
     catalogue = models.UUIDField(default=uuid.uuid4, editable=False)  # new whenever the connected models change
     served_at = models.CharField(max_length=300, default="http://127.0.0.1:8000")
-    deleted_at = models.DateTimeField(null=True, blank=True)  # of the last deletion that PostgreSQL's files may hold
     worker_seen_at = models.DateTimeField(null=True, blank=True)
 
     def __str__(self) -> str:
@@ -71,19 +71,10 @@ class Installation(models.Model):
 
     @classmethod
     def current(cls) -> "Installation":
-        return by_key(cls, 1)
+        return get_row(cls, 1)
 
 
-class KeyCheck(models.Model):
-    """One row under the master key. Reading it shows whether the key in use is the right one."""
-
-    value = WrappedField()
-
-    def __str__(self) -> str:
-        return "the master key's check"
-
-
-class People(BaseUserManager["Person"]):
+class PersonManager(BaseUserManager["Person"]):
     def get_by_natural_key(self, username: str | None) -> "Person":
         return self.get(email__iexact=username)
 
@@ -103,7 +94,7 @@ class Person(AbstractBaseUser):
     time_zone = models.CharField(max_length=64, default="UTC")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
 
-    objects: ClassVar[People] = People()
+    objects: ClassVar[PersonManager] = PersonManager()
 
     USERNAME_FIELD = EMAIL_FIELD = "email"
 
@@ -124,7 +115,7 @@ class Person(AbstractBaseUser):
 
     @cached_property
     def keyring(self) -> "Keyring":
-        return by_key(Keyring, self.pk)
+        return get_row(Keyring, self.pk)
 
     # Django's admin asks these. It is open to owners, and shows no content to anyone.
 
@@ -185,7 +176,7 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     sealed_name = models.BinaryField()
     scope = models.CharField(max_length=8, choices=Scope)
-    project = models.ForeignKey("projects.Project", models.CASCADE, null=True, blank=True, related_name="tokens")
+    project_id = models.UUIDField(null=True, blank=True)  # the one project that it works in
     created_at = models.DateTimeField(default=timezone.now)
     last_used_on = models.DateField(null=True, blank=True)
     # For an agent: it runs on the installation's machines, or else the person has agreed that it gets their notes.
@@ -228,17 +219,3 @@ class AuditEntry(models.Model):
 
     def __str__(self) -> str:
         return self.action
-
-
-class Lease(models.Model):
-    """A job for this person is queued or running, so it is not queued again before `until`."""
-
-    person = models.ForeignKey(Person, models.CASCADE, related_name="+")
-    job = models.CharField(max_length=40)
-    until = models.DateTimeField()
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["job", "person"], name="one_lease_a_job")]
-
-    def __str__(self) -> str:
-        return f"{self.job} for {self.person_id}"

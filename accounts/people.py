@@ -8,9 +8,11 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.urls import reverse
 
-from accounts import installation, storage
-from accounts.errors import Refusal, require_confirmation
+from accounts import installation
 from accounts.models import AuditEntry, Installation, Invitation, Person, Plan
+from core import secure_delete
+from core.exceptions import Refusal, require_confirmation
+from core.models import DeletionReason
 
 
 @transaction.atomic
@@ -45,8 +47,8 @@ def erase(person: Person, confirm: str) -> None:
     AuditEntry.objects.filter(owner=person.email).update(owner="")
     AuditEntry.objects.filter(subject=person.email).update(subject="")
     Invitation.objects.filter(email=person.email).delete()
-    person.delete()
-    storage.scrub_after_commit(erasure=True)
+    secure_delete.schedule(AuditEntry, Invitation, reason=DeletionReason.ERASURE)
+    secure_delete.delete(person, DeletionReason.ERASURE)
 
 
 def set_time_zone(person: Person, name: str) -> None:

@@ -7,8 +7,8 @@ from django.db import transaction
 
 from accounts import tokens
 from accounts.actor import Actor
-from accounts.errors import Forbidden, NotFound, Refusal
 from accounts.models import Person, SharedApp, Token
+from core.exceptions import Forbidden, NotFound, Refusal
 
 PREFIX = "rmbapp_"
 

@@ -7,13 +7,12 @@ from typing import Any
 from uuid import UUID
 
 from django.db import DatabaseError
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.errors import NotFound
 from accounts.models import Person, Token
-from accounts.prepared import prepared
+from core.exceptions import NotFound
+from core.sql import find_row
 
 PREFIX = "rmb_"
 
@@ -46,7 +45,12 @@ def bearer(authorization: str) -> str:
 
 
 def authenticate(secret: str) -> Actor | None:
-    return next((use(token) for token in _with_digest(digest(secret)) if token.person.is_active), None)
+    token = find_row(Token, digest=digest(secret))
+    person = token and find_row(Person, pk=token.person_id)
+    if not (token and person and person.is_active):
+        return None
+    token.person = person
+    return use(token)
 
 
 def use(token: Token) -> Actor:
@@ -55,8 +59,3 @@ def use(token: Token) -> Actor:
         with suppress(DatabaseError):  # a full disk must not stop reading
             Token.objects.filter(pk=token.pk).update(last_used_on=today)
     return Actor(token.person, token)
-
-
-@prepared
-def _with_digest(digest: str) -> QuerySet[Token]:
-    return Token.objects.select_related("person").filter(digest=digest)

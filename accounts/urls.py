@@ -3,7 +3,8 @@ from allauth.socialaccount.providers.openid_connect import views as openid
 from django.urls import include, path
 from django.views.generic import RedirectView
 
-from accounts.pages import entrance, settings
+from accounts.api.views import StatusView
+from accounts.views import settings, shared_apps, sign_in
 
 # Left out: changing one's address, by which connected apps know a person, and signing in by a mailed code.
 FROM_ALLAUTH = {
@@ -14,21 +15,26 @@ FROM_ALLAUTH = {
 
 urlpatterns = [
     path("accounts/", include([pattern for pattern in allauth_patterns if pattern.name in FROM_ALLAUTH])),
-    path("accounts/password/reset/", entrance.reset_password, name="account_reset_password"),
+    path("accounts/password/reset/", sign_in.reset_password, name="account_reset_password"),
     path("accounts/email/", RedirectView.as_view(pattern_name="account"), name="account_email"),
     path("accounts/2fa/", include("allauth.mfa.urls")),
     path("accounts/sso/", include("allauth.socialaccount.urls")),
-    path("accounts/oidc/<provider_id>/login/", entrance.at_provider(openid.login), name="openid_connect_login"),
+    path("accounts/oidc/<provider_id>/login/", sign_in.at_provider(openid.login), name="openid_connect_login"),
     path(
         "accounts/oidc/<provider_id>/login/callback/",
-        entrance.at_provider(openid.callback),
+        sign_in.at_provider(openid.callback),
         name="openid_connect_callback",
     ),
-    path("join/<str:secret>/", entrance.join, name="join"),
+    path("join/<str:secret>/", sign_in.join, name="join"),
     path("settings/", settings.account, name="account"),
     path("settings/tokens/", settings.token_list, name="tokens"),
     path("settings/tokens/<uuid:id>/revoke/", settings.revoke_token, name="revoke_token"),
+    path("settings/apps/", shared_apps.apps, name="apps"),
+    path("settings/apps/<int:id>/", shared_apps.allow, name="allow_app"),
     path("settings/data/", settings.data, name="data"),
     path("settings/data/export/", settings.export, name="export_account"),
     path("settings/data/close/", settings.close, name="close_account"),
+]
+api_urlpatterns = [
+    path("status/", StatusView.as_view()),
 ]

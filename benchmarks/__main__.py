@@ -5,7 +5,7 @@ from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-from benchmarks.server import running
+from tests.support.server import running
 
 # A module is a benchmark if it has a `run(server)`.
 NAMES = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if "\ndef run(" in path.read_text())

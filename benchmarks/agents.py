@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from benchmarks import material
-from benchmarks.server import LOCAL, Server
 from benchmarks.timing import report, side_by_side
 from benchmarks.turns import person_with
+from tests.support.server import LOCAL, Server
+from training import material
 
 CURRENT, PREVIOUS = "2026-07-28", "2025-11-25"
 ENVELOPE = {"io.modelcontextprotocol/protocolVersion": CURRENT, "io.modelcontextprotocol/clientCapabilities": {}}

@@ -4,16 +4,15 @@ import datetime
 from functools import cache
 from itertools import cycle
 
-from benchmarks import material
-from benchmarks.server import Server
 from benchmarks.timing import report, side_by_side
-from chats.learner import propose
-from memory.text.embedder import embed
-from memory.text.kinds import pick_kind
-from memory.text.secrets import holds_secret
-from memory.text.sensitive import sensitive_topic
-from memory.text.subject import relate
-from training import fitting, learner
+from language.embedder import embed
+from language.extraction import propose
+from language.kinds import pick_kind
+from language.secrets import holds_secret
+from language.sensitive import sensitive_topic
+from language.subject import relate
+from tests.support.server import Server
+from training import fitting, learner, material
 
 DAY = datetime.date(2024, 3, 10)
 NEIGHBOURS = 8  # as many as a write compares

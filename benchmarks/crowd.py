@@ -2,10 +2,11 @@
 
 import json
 
-from benchmarks import inside, material
-from benchmarks.server import Client, Server, running
+from benchmarks import inside
 from benchmarks.timing import report, side_by_side
 from benchmarks.turns import person_with, turn_taker
+from tests.support.server import Client, Server, running
+from training import material
 
 PEOPLE, NOTES, VISITORS = 1000, 300, 105
 

@@ -6,11 +6,11 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from urllib.parse import urlsplit
 
-from benchmarks import material
-from benchmarks.model_server import Reply, scripted
-from benchmarks.server import Client, Server
 from benchmarks.timing import Times, report, side_by_side
 from benchmarks.turns import person_with, turn_taker
+from tests.support.model_server import Reply, scripted
+from tests.support.server import Client, Server
+from training import material
 
 STREAMS, WORDS, PACE, TURNS_A_CHAT = 200, 100, 0.1, 20
 

@@ -7,10 +7,11 @@ import time
 from itertools import islice
 from typing import Any
 
-from benchmarks import history_material, inside
-from benchmarks.server import LOCAL, Client, Server
+from benchmarks import inside
 from benchmarks.timing import report, side_by_side
-from memory.text.embedder import embed
+from language.embedder import embed
+from tests.support.server import LOCAL, Client, Server
+from training import history_material
 
 INDEXED, COPIES, CHAT_LENGTH = 1000, 49, 20
 

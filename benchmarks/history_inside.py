@@ -6,8 +6,9 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.db.models.functions import Length
 
-from chats.history import entries, opened
-from chats.models import Chat, Digest, Message, SearchIndex
+from chats.models import Chat, Message
+from search import entries, index_cache
+from search.models import IndexedMessage, SearchIndex
 
 MEGABYTE = 2**20
 
@@ -16,7 +17,7 @@ def copy(count: str) -> None:
     """Copy every chat with its digests, each time a week earlier."""
     index = SearchIndex.objects.get()
     originals = [
-        (chat, list(index.digests.filter(message__chat=chat).select_related("message").order_by("message")))
+        (chat, list(index.entries.filter(message__chat=chat).select_related("message").order_by("message")))
         for chat in index.person.chats.all()
     ]
     for weeks in range(1, int(count) + 1):
@@ -24,11 +25,11 @@ def copy(count: str) -> None:
             for chat, digests in originals:
                 _copy_chat(index, chat, digests, timedelta(weeks=weeks))
     SearchIndex.objects.update(revision=F("revision") + 1)
-    stored = Digest.objects.aggregate(size=Sum(Length("sealed")))["size"] / MEGABYTE
-    print(f"The index: {opened.of(index).size / MEGABYTE:.0f} MB in memory, {stored:.0f} MB in the database.")
+    stored = IndexedMessage.objects.aggregate(size=Sum(Length("sealed")))["size"] / MEGABYTE
+    print(f"The index: {index_cache.of(index).size / MEGABYTE:.0f} MB in memory, {stored:.0f} MB in the database.")
 
 
-def _copy_chat(index: SearchIndex, original: Chat, digests: list[Digest], earlier: timedelta) -> None:
+def _copy_chat(index: SearchIndex, original: Chat, digests: list[IndexedMessage], earlier: timedelta) -> None:
     chat = Chat.objects.create(person=index.person, sealed_title=original.sealed_title)
     messages = Message.objects.bulk_create(
         Message(
@@ -44,5 +45,5 @@ def _copy_chat(index: SearchIndex, original: Chat, digests: list[Digest], earlie
     for digest, message in zip(digests, messages, strict=True):
         entry = entries.unseal(index, digest.sealed)
         entry = entry._replace(message=message.number, chat=chat.pk.bytes, time=message.created_at.timestamp())
-        copies.append(Digest(index=index, message=message, sealed=entries.seal(index, entry)))
-    Digest.objects.bulk_create(copies)
+        copies.append(IndexedMessage(index=index, message=message, sealed=entries.seal(index, entry)))
+    IndexedMessage.objects.bulk_create(copies)

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from importlib import import_module
 
-from benchmarks.server import Server
+from tests.support.server import Server
 
 
 def call(server: Server, module: str, function: str, *arguments: str) -> None:

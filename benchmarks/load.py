@@ -11,10 +11,11 @@ from concurrent.futures import ThreadPoolExecutor
 from itertools import cycle
 from pathlib import Path
 
-from benchmarks import engines, material
-from benchmarks.scaled import Scaled
-from benchmarks.server import LOCAL, Client, Server
 from benchmarks.timing import Times
+from tests.support import engines
+from tests.support.scaled import Scaled
+from tests.support.server import LOCAL, Client, Server
+from training import material
 
 CLIENTS, PEOPLE, NOTES, TURNS_A_CHAT = 32, 8, 300, 20
 SECONDS = float(os.environ.get("LOAD_SECONDS", 60))

@@ -5,8 +5,8 @@ import re
 import time
 from pathlib import Path
 
-from benchmarks.conversation_files import write_export
-from benchmarks.server import Client, Server
+from tests.support.conversation_files import write_export
+from tests.support.server import Client, Server
 
 MEGABYTES = (25, 50, 100, 200)
 WHOLE_JOB_MEGABYTES = 5

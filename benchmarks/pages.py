@@ -7,10 +7,10 @@ from typing import Any
 
 import requests
 
-from benchmarks import material
-from benchmarks.server import Client, Server
 from benchmarks.timing import report, side_by_side
-from memory.text.embedder import embed
+from language.embedder import embed
+from tests.support.server import Client, Server
+from training import material
 
 PAGE = "/settings/memory/"
 SEARCHES = ["sourdough", "li", "what I do on weekends", "Greta Lisbon", "music", "quarterly taxation", "my", "ch"]

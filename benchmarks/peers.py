@@ -1,8 +1,8 @@
 """Remembrancer beside mem0 and chromadb: the same embedder, notes and queries, interleaved in one process."""
 
 from benchmarks import inside
-from benchmarks.server import Server
 from benchmarks.turns import person_with
+from tests.support.server import Server
 
 NOTES = 1000
 

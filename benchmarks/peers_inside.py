@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from accounts import tokens
-from benchmarks import material
 from benchmarks.peers import NOTES
-from benchmarks.server import Client
 from benchmarks.timing import report, side_by_side
 from benchmarks.turns import turn_taker
+from language.embedder import DIMENSIONS, embed
 from memory import recall, writing
-from memory.policy import Model, Switches
-from memory.text.embedder import DIMENSIONS, embed
+from memory.policy import LanguageModel, Switches
+from tests.support.server import Client
+from training import material
 
-MODEL = Model("local-model", 8192, local=True)
+MODEL = LanguageModel("local-model", 8192, local=True)
 SPACY_MODEL = Path(sys.prefix) / "spacy-model"
 
 

@@ -11,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from benchmarks.server import Client, Server, running
+from tests.support.server import Client, Server, running
 from training import fitting, learner, secrets
 
 Figures = dict[str, list[bool]]

@@ -1,9 +1,10 @@
 """Recall of notes: in the process, on a person's first turn, and for a long message."""
 
-from benchmarks import inside, material
-from benchmarks.server import Server
+from benchmarks import inside
 from benchmarks.timing import report, side_by_side
 from benchmarks.turns import person_with, turn_taker
+from tests.support.server import Server
+from training import material
 
 LONG = 20_000  # characters
 

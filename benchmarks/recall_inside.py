@@ -4,15 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from accounts.actor import Actor
-from benchmarks import material
 from benchmarks.timing import report, side_by_side
-from memory import indexes, recall, scope
+from language.embedder import embed
+from language.ranking import Query
+from memory import index_cache, recall, scope
 from memory.models import Memory
-from memory.policy import Model, Switches
-from memory.text.embedder import embed
-from memory.text.ranking import Query
+from memory.policy import LanguageModel, Switches
+from training import material
 
-MODEL = Model("local-model", 8192, local=True)
+MODEL = LanguageModel("local-model", 8192, local=True)
 
 
 def measure() -> None:
@@ -23,7 +23,7 @@ def measure() -> None:
 
 def _calls(actor: Actor) -> dict[str, Callable[[str], Any]]:
     switches = Switches.of(actor)
-    index, view = indexes.of(switches.memory), scope.for_reading(switches.memory, None)
+    index, view = index_cache.of(switches.memory), scope.for_reading(switches.memory, None)
     return {
         "Bare embedding": embed,
         "Meaning and words alone": lambda message: index.nearest(view, Query(message), 5),

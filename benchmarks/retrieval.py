@@ -13,7 +13,7 @@ from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from benchmarks.server import LOCAL, Client, running
+from tests.support.server import LOCAL, Client, running
 
 
 def hits(person: Client, case: dict[str, Any]) -> Iterator[float]:

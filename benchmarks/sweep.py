@@ -5,11 +5,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from benchmarks import material
-from benchmarks.model_server import scripted
 from benchmarks.pages import Browser
-from benchmarks.server import LOCAL, Server, running
 from benchmarks.timing import side_by_side
+from tests.support.model_server import scripted
+from tests.support.server import LOCAL, Server, running
+from training import material
 
 NOTES, CHATS, MESSAGES, PROJECTS, PEOPLE = 300, 30, 20, 5, 20
 PAGES = ["chats/", "chats/search/", "projects/", "settings/", "settings/tokens/", "settings/connect/", "settings/apps/"]

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from typing import Any
 
-from benchmarks import material
-from benchmarks.server import LOCAL, Client, Server
 from benchmarks.timing import report, side_by_side
-from memory.text.embedder import embed
+from language.embedder import embed
+from tests.support.server import LOCAL, Client, Server
+from training import material
 
 
 def person_with(server: Server, count: int) -> Client:

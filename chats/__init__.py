@@ -1,0 +1,1 @@
+"""Chats, turns, snapshots of memory and the chat page."""

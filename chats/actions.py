@@ -8,18 +8,19 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.dispatch import Signal
 from django.utils import timezone
 
-from accounts import storage
 from accounts.actor import Actor
-from accounts.errors import STORAGE_FAILURES, NotFound
 from accounts.models import Installation
 from chats import queries
 from chats.models import Chat, Message
+from chats.signals import chats_hidden_or_shown
+from core import secure_delete
+from core.exceptions import STORAGE_FAILURES, NotFound
+from core.models import DeletionReason
+from language.tidy import tidy
 from memory import erasing
 from memory.policy import Switches, Use
-from memory.text.tidy import tidy
 from projects import queries as projects
 
 # How long another app's text is kept. It has its own transcript, and this leaves a margin under a day.
@@ -27,8 +28,6 @@ TEXT_LIFE = timedelta(hours=23)
 IDLE = timedelta(minutes=5)
 SEARCHED_ROLES = (Message.Role.USER, Message.Role.ASSISTANT)
 
-# Sent with `actor`, inside the transaction that archives, brings back or deletes one of their chats.
-shelving = Signal()
 log = logging.getLogger(__name__)
 
 
@@ -55,10 +54,12 @@ def create(
 def update(actor: Actor, chat_id: UUID, title: str | None = None, archived: bool | None = None) -> Chat:
     chat = queries.get(actor, chat_id)
     if title is not None:
+        if chat.sealed_title:
+            secure_delete.schedule(Chat, reason=DeletionReason.EXPIRY)
         chat.title = tidy(title)
     if archived is not None:
         chat.archived = archived
-        shelving.send(Chat, actor=actor)
+        chats_hidden_or_shown.send(Chat, actor=actor)
     chat.save(update_fields=["sealed_title", "archived"])
     return chat
 
@@ -67,9 +68,8 @@ def update(actor: Actor, chat_id: UUID, title: str | None = None, archived: bool
 def delete(actor: Actor, chat_id: UUID) -> None:
     chat = queries.get(actor, chat_id)
     erasing.unlink_chat(actor, chat.pk)
-    shelving.send(Chat, actor=actor)
-    chat.delete()
-    storage.scrub_after_commit()
+    chats_hidden_or_shown.send(Chat, actor=actor)
+    secure_delete.delete(chat)
 
 
 @transaction.atomic
@@ -133,7 +133,7 @@ def give_again(chat: Chat, message: Message, given: dict[str, Any], **changes: A
     later = chat.messages.filter(number__gt=message.number)
     last = later.filter(role=Message.Role.USER).order_by("-number").first()
     if last is None:
-        later.delete()
+        secure_delete.delete(later, DeletionReason.EXPIRY)
     chat.messages.filter(pk=message.pk).update(given=given)
     if last:  # Memory in this chat shows the last turn's record
         chat.messages.filter(pk=last.pk).update(given=given | {"saved": (last.given or {}).get("saved")})

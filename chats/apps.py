@@ -5,20 +5,13 @@ class ChatsConfig(AppConfig):
     name = "chats"
 
     def ready(self) -> None:
-        from accounts import holdings, jobs
-        from chats import lifetimes, queries
-        from chats.history import wiring as history
-        from chats.learning import wiring as learning
+        from accounts import export_registry
+        from chats import queries, retention
         from chats.models import Chat, Message
-        from chats.moving_in import wiring as moving_in
-        from memory import erasing, preferences
+        from memory.signals import memory_wiping, search_withdrawn
         from projects import queries as projects
 
-        erasing.wiping.connect(lifetimes.leave_behind)
-        preferences.search_withdrawn.connect(lifetimes.drop_text_kept_for_search)
+        memory_wiping.connect(retention.leave_behind)
+        search_withdrawn.connect(retention.drop_text_kept_for_search)
         projects.COUNTERS["chats"] = queries.count_in
-        holdings.register("chats", [Chat, Message], queries.export)
-        jobs.register(jobs.Job("delete temporary chats", 60, lifetimes.ended_chats, lifetimes.delete_ended_chats))
-        jobs.register(jobs.Job("drop text", 60, lifetimes.text_past_its_time, lifetimes.drop_text_past_its_time))
-        for feature in (history, learning, moving_in):
-            feature.register()
+        export_registry.register("chats", [Chat, Message], queries.export)

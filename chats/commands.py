@@ -8,17 +8,17 @@ from zoneinfo import ZoneInfo
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.errors import STORAGE_FAILURES, NotFound, Refusal
 from chats import queries
-from chats.learner.dates import with_real_dates
 from chats.models import Chat, Message
+from core.exceptions import STORAGE_FAILURES, NotFound, Refusal
+from language import commands
+from language.extraction.dates import with_real_dates
+from language.tidy import MAX_NOTE
 from memory import queries as notes
 from memory import recall, writing
 from memory.change import Origin
 from memory.models import Source
 from memory.policy import Reason, Switches, Use
-from memory.text import commands
-from memory.text.tidy import MAX_NOTE
 from memory.writing import Outcome, Saved
 
 Event = dict[str, Any]

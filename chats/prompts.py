@@ -3,7 +3,7 @@
 from typing import Any
 
 from chats.commands import Event
-from memory.text.framing import Frame
+from language.framing import Frame
 
 Messages = list[dict[str, Any]]
 

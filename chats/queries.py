@@ -1,4 +1,3 @@
-from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -6,15 +5,17 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.errors import NotFound
 from accounts.models import Token
-from accounts.prepared import prepared
 from chats.models import TEMPORARY_LIFE, Chat, Message
+from core.exceptions import NotFound
+from core.sql import find_row
 from projects.models import Project
 
 
 def visible(actor: Actor) -> QuerySet[Chat]:
-    return _visible(actor.person.chats.all(), actor.project_id, timezone.now() - TEMPORARY_LIFE)
+    """A temporary chat is gone when its time is up, whether or not it has been deleted yet."""
+    chats = actor.person.chats.exclude(temporary=True, created_at__lt=timezone.now() - TEMPORARY_LIFE)
+    return chats.filter(project=actor.project_id) if actor.project_id else chats
 
 
 def get(actor: Actor, chat_id: UUID) -> Chat:
@@ -25,13 +26,17 @@ def get(actor: Actor, chat_id: UUID) -> Chat:
 
 
 def find(actor: Actor, chat_id: UUID | None = None, key: str | None = None) -> Chat | None:
-    """By its id, or by its key."""
-    for chat in _one(actor.person.pk, actor.project_id, timezone.now() - TEMPORARY_LIFE, chat_id, key):
-        chat.person = actor.person
-        if chat.project:
-            chat.project.person = actor.person
-        return chat if may_reach(actor, chat) else None
-    return None
+    """One of the `visible` chats, by its id or by its key."""
+    person = actor.person
+    chat = find_row(Chat, person=person.pk, pk=chat_id) if chat_id else find_row(Chat, person=person.pk, key=key)
+    if chat is None or chat.has_expired or actor.project_id not in (None, chat.project_id):
+        return None
+    chat.person = person
+    if chat.project_id:
+        if (project := find_row(Project, pk=chat.project_id)) is None:
+            return None
+        project.person, chat.project = person, project
+    return chat if may_reach(actor, chat) else None
 
 
 def may_reach(actor: Actor, chat: Chat) -> bool:
@@ -87,15 +92,3 @@ def export(actor: Actor) -> list[dict[str, Any]]:
         describe_whole(chat) | {"memory_enabled": chat.memory_enabled, "send_outside": chat.send_outside}
         for chat in visible(actor).order_by("created_at")
     ]
-
-
-def _visible(chats: QuerySet[Chat], tied_to: UUID | None, ended: datetime) -> QuerySet[Chat]:
-    """A temporary chat is gone when its time is up, whether or not it has been deleted yet."""
-    chats = chats.exclude(temporary=True, created_at__lt=ended)
-    return chats.filter(project=tied_to) if tied_to else chats
-
-
-@prepared
-def _one(person: UUID, tied_to: UUID | None, ended: datetime, chat_id: UUID | None, key: str | None) -> QuerySet[Chat]:
-    chats = _visible(Chat.objects.filter(person=person), tied_to, ended).select_related("project")
-    return chats.filter(pk=chat_id) if chat_id else chats.filter(key=key)

@@ -5,17 +5,17 @@ from typing import Any
 from uuid import UUID
 
 from accounts.actor import Actor
-from accounts.errors import Refusal
 from chats import queries
 from chats.models import Chat, Message
-from memory import indexes, recall, scope
+from core.exceptions import Refusal
+from language import packing
+from language.ranking import Query, is_follow_up
+from memory import index_cache, recall, scope
 from memory import queries as notes
 from memory.models import Memory
-from memory.policy import EXPLANATIONS, Model, Reason, Switches, Use
-from memory.records import OpenNote, Wording
-from memory.scope import View
-from memory.text import packing
-from memory.text.ranking import Query, is_follow_up
+from memory.policy import EXPLANATIONS, LanguageModel, Reason, Switches, Use
+from memory.records import DecryptedNote, Wording
+from memory.scope import NoteScope
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Given:
     recalled: list[Wording] = field(default_factory=list)
     withheld: Reason | None = None
     chat_changes: dict[str, Any] = field(default_factory=dict)
-    newly_chosen: list[OpenNote] = field(default_factory=list)
+    newly_chosen: list[DecryptedNote] = field(default_factory=list)
 
     def as_record(self) -> dict[str, Any]:
         return {"standing": names(self.standing), "recalled": names(self.recalled), "withheld": self.withheld}
@@ -36,20 +36,20 @@ def names(wordings: list[Wording]) -> list[int]:
     return [wording.since for wording in wordings]
 
 
-def view_of(chat: Chat, memory: Memory) -> View:
+def view_of(chat: Chat, memory: Memory) -> NoteScope:
     """A narrower scope holds at once. A wider one adds notes, so it waits for a refresh like any addition."""
     view = scope.for_reading(memory, chat.project, chat.snapshot)
     return view if chat.snapshot_has_account else replace(view, places=(chat.project_id,))
 
 
-def give(chat: Chat, switches: Switches, model: Model, message: str, again: Message | None = None) -> Given:
+def give(chat: Chat, switches: Switches, model: LanguageModel, message: str, again: Message | None = None) -> Given:
     if reason := switches.blocked(Use.SEND, chat, model):
         return Given(withheld=reason)
     memory = switches.memory
     room = packing.room(memory.room_tokens, model.window)
     if not room:
         return Given()
-    index = indexes.of(memory)
+    index = index_cache.of(memory)
     changes = _take(chat, memory) if chat.snapshot is None else {}
     view, query = (
         view_of(chat, memory),

@@ -8,13 +8,13 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.actor import Actor
-from accounts.errors import STORAGE_FAILURES
 from chats import actions, commands, snapshots
 from chats.commands import Event
 from chats.models import Chat, Message
+from core.exceptions import STORAGE_FAILURES
+from language import framing
 from memory import recall
-from memory.policy import Model, Reason, Switches
-from memory.text import framing
+from memory.policy import LanguageModel, Reason, Switches
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +34,7 @@ def take(
     actor: Actor,
     chat: Chat,
     text: str,
-    model: Model | None,
+    model: LanguageModel | None,
     *,
     again: Message | None = None,
     fingerprint: str | None = None,

@@ -6,8 +6,8 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 
-from chats.agents import door as mcp  # noqa: E402
-from config.handler import Handler  # noqa: E402
+from agents import asgi as mcp  # noqa: E402
+from ops.server.handler import Handler  # noqa: E402
 
 site = Handler()
 

@@ -9,9 +9,9 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the matrices are small, and requests run side by side
     if sys.argv[1:] == ["scheduler"]:  # Django would load every app for it
-        from config import scheduler
+        from ops.server import background
 
-        scheduler.run()
+        background.run_scheduler()
     else:
         from django.core.management import execute_from_command_line
 

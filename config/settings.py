@@ -8,7 +8,7 @@ import environ
 import platformdirs
 
 from config import environment as env
-from config import keys
+from core import key_files
 
 BASE_DIR = Path(__file__).resolve().parent.parent
 MEGABYTE = 1024 * 1024
@@ -16,9 +16,8 @@ MEGABYTE = 1024 * 1024
 # The data folder and its keys
 
 HOME = Path(env.text("REMEMBRANCER_HOME") or platformdirs.user_data_dir("remembrancer")).expanduser().resolve()
-MASTER_KEY = keys.checked(keys.read("REMEMBRANCER_MASTER_KEY", HOME / "master.key"))
-SIGNING_KEY = keys.read("REMEMBRANCER_SECRET_KEY", HOME / "secret.key")
-FIELD_ENCRYPTION_KEY = MASTER_KEY.parts
+MASTER_KEY = key_files.checked(key_files.read("REMEMBRANCER_MASTER_KEY", HOME / "master.key"))
+SIGNING_KEY = key_files.read("REMEMBRANCER_SECRET_KEY", HOME / "secret.key")
 SECRET_KEY = SIGNING_KEY.value
 
 # The address
@@ -62,7 +61,6 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # an import can have a tick for each not
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
 INDEX_CACHE_BYTES = env.whole("REMEMBRANCER_CACHE_MB", 128, least=1) * MEGABYTE
 WEB_THREADS = env.whole("REMEMBRANCER_WEB_THREADS", 8, least=2)
-JOB_THREADS = env.whole("REMEMBRANCER_JOB_THREADS", 4, least=1)  # for each kind of job, in each worker
 
 EMBEDDING_MODEL = env.text("REMEMBRANCER_EMBEDDING_MODEL")  # a hub name or a folder; empty for the built-in one
 
@@ -72,7 +70,7 @@ if DATABASE_URL := env.url("DATABASE_URL", "postgres://USER:PASSWORD@HOST/NAME",
     DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
     DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 else:
-    DATABASES = {"default": {"ENGINE": "config.sqlite3", "NAME": HOME / "remembrancer.sqlite3"}}
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "remembrancer.sqlite3"}}
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
@@ -89,7 +87,7 @@ QUEUE_FOLDER = HOME / "queue"
 if REDIS_URL:
     CACHES = {
         "default": {
-            "BACKEND": "config.cache.RedisOrLocal",
+            "BACKEND": "core.cache.RedisOrLocal",
             "LOCATION": REDIS_URL,
             "KEY_PREFIX": "remembrancer",
             "OPTIONS": {"socket_connect_timeout": 0.5, "socket_timeout": 0.5},
@@ -100,15 +98,64 @@ else:
         "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 100_000}}
     }
 
+# Background jobs. A message holds a task's name and a person's id, and losing one loses no work.
+
+WORKER_APPLICATION = "config.celery.app"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, object]
+if REDIS_URL:
+    CELERY_BROKER_URL = REDIS_URL
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 5, "socket_timeout": 10, "socket_keepalive": True}
+else:
+    CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = "folder", "core.broker:Transport"
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"folder": str(QUEUE_FOLDER)}
+CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_BROKER_CHANNEL_ERROR_RETRY = True
+CELERY_TASK_DEFAULT_QUEUE = "default"
+CELERY_TASK_QUEUES: dict[str, dict] = {"default": {}, "learning": {}, "indexing": {}, "imports": {}}
+CELERY_TASK_ROUTES = {
+    "learning.tasks.learn": {"queue": "learning"},
+    "search.tasks.index_past_chats": {"queue": "indexing"},
+    "transfer.tasks.move_in": {"queue": "imports"},
+}
+CELERY_TASK_IGNORE_RESULT = True
+CELERY_TASK_PUBLISH_RETRY = False
+CELERY_WORKER_POOL = "threads"  # they share one copy of the embedding model
+CELERY_WORKER_CONCURRENCY = env.whole("REMEMBRANCER_JOB_THREADS", 8, least=1)
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)  # a folder cannot broadcast
+CELERY_DB_REUSE_MAX = 1000  # tasks that a database connection serves
+CELERY_BEAT_SCHEDULER = "core.scheduler:Scheduler"
+CELERY_BEAT_SCHEDULE = {
+    name: {"task": task, "kwargs": kwargs, "schedule": seconds, "options": {"expires": 10 + seconds}}
+    for name, task, kwargs, seconds in [
+        ("dispatch urgent jobs", "core.tasks.dispatch", {"urgent": True}, 1),
+        ("dispatch other jobs", "core.tasks.dispatch", {"urgent": False}, 60),
+        ("release lapsed leases", "core.tasks.release_lapsed_leases", {}, 60),
+        ("rewrite tables", "accounts.tasks.rewrite_tables", {}, 60),
+        ("heartbeat", "accounts.tasks.heartbeat", {}, 60),
+    ]
+}
+
 # The site
 
-INSTALLED_APPS = [
-    "config",
+PRODUCT_APPS = [  # each imports only from those after it
+    "ops",
     "console",
+    "gateway",
+    "agents",
+    "transfer",
+    "learning",
+    "search",
     "chats",
+    "providers",
     "memory",
     "projects",
     "accounts",
+    "core",
+]
+INSTALLED_APPS = [
+    *PRODUCT_APPS,
     "django.contrib.admin.apps.SimpleAdminConfig",  # registers nothing: console.admin chooses what is shown
     "django.contrib.auth",
     "django.contrib.contenttypes",
@@ -132,8 +179,8 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "config.operations.metrics.measure",
-    "config.middleware.no_store",
+    "ops.metrics.measure",
+    "core.middleware.no_store",
     "corsheaders.middleware.CorsMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -145,6 +192,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
 ]
 ROOT_URLCONF = "config.urls"
+ASGI_APPLICATION = "config.asgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -174,7 +222,7 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
-CSRF_FAILURE_VIEW = "config.views.stale_form"
+CSRF_FAILURE_VIEW = "core.error_views.stale_form"
 USE_I18N = False
 TIME_ZONE = "UTC"
 
@@ -231,8 +279,8 @@ if OIDC_URL := env.url("REMEMBRANCER_OIDC_URL", "https://id.example.org", "http"
 # The API
 
 REST_FRAMEWORK = {
-    "DEFAULT_SCHEMA_CLASS": "accounts.api.schema.DoorSchema",
-    "EXCEPTION_HANDLER": "accounts.api.errors.answer",
+    "DEFAULT_SCHEMA_CLASS": "accounts.api.schema.BaseSchema",
+    "EXCEPTION_HANDLER": "core.api.exception_handler.exception_handler",
 }
 SPECTACULAR_SETTINGS = {
     "TITLE": "Remembrancer",
@@ -256,13 +304,16 @@ LOG_FORMAT = env.choice("REMEMBRANCER_LOG_FORMAT", "text" if sys.stderr.isatty()
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"text": {"()": "config.logs.ContentFreeFormatter"}, "json": {"()": "config.logs.JSONFormatter"}},
+    "formatters": {
+        "text": {"()": "core.log_formatters.ContentFreeFormatter"},
+        "json": {"()": "core.log_formatters.JSONFormatter"},
+    },
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": LOG_FORMAT}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
-        "accounts": {"level": LOG_LEVEL},
-        "config": {"level": LOG_LEVEL},
+        "core": {"level": LOG_LEVEL},
+        "ops": {"level": LOG_LEVEL},
         # Below errors these report each refused request.
         "django.request": {"level": "ERROR"},
         "django.security.csrf": {"level": "ERROR"},

@@ -8,8 +8,8 @@ from django.db.models import Model
 
 from accounts import invitations, people
 from accounts.actor import Actor
-from accounts.errors import Forbidden, NotFound, Refusal
 from accounts.models import AuditEntry, Installation, Invitation, Person, Plan
+from core.exceptions import Forbidden, NotFound, Refusal
 
 SETTINGS = ["memory_enabled", "allow_outside_models", "note_limit", "new_accounts_use_memory", "open_sign_up"]
 SETTINGS += ["learn_when", "learning_model", "learning_focus", "learning_guidance"]

@@ -3,36 +3,36 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.door import Door
-from accounts.api.fields import Choice, Flag, Text, Whole
+from accounts.api.base import BaseAPIView
 from accounts.models import NOTE_LIMITS, Installation
 from console import actions
+from core.api.fields import StrictBooleanField, StrictCharField, StrictChoiceField, StrictIntegerField
 
 
 class OrganisationSerializer(serializers.Serializer):
-    memory_enabled = Flag(required=False)
-    allow_outside_models = Flag(required=False)
-    note_limit = Whole(required=False, validators=NOTE_LIMITS)
-    new_accounts_use_memory = Flag(required=False)
-    open_sign_up = Flag(required=False)
-    learn_when = Choice(Installation.LearnWhen.values, required=False)
-    learning_model = Text(
+    memory_enabled = StrictBooleanField(required=False)
+    allow_outside_models = StrictBooleanField(required=False)
+    note_limit = StrictIntegerField(required=False, validators=NOTE_LIMITS)
+    new_accounts_use_memory = StrictBooleanField(required=False)
+    open_sign_up = StrictBooleanField(required=False)
+    learn_when = StrictChoiceField(Installation.LearnWhen.values, required=False)
+    learning_model = StrictCharField(
         max_length=300,
         required=False,
         allow_blank=True,
         help_text="A connected model's name. Empty for the built-in learner.",
     )
-    learning_focus = Choice(Installation.Focus.values, required=False)
-    learning_guidance = Text(max_length=2000, required=False, allow_blank=True)
+    learning_focus = StrictChoiceField(Installation.Focus.values, required=False)
+    learning_guidance = StrictCharField(max_length=2000, required=False, allow_blank=True)
 
 
-class OwnerDoor(Door):
+class OwnerAPIView(BaseAPIView):
     def initial(self, request: Request, *args: object, **kwargs: object) -> None:
         super().initial(request, *args, **kwargs)
         actions.require_owner(self.actor)
 
 
-class Organisation(OwnerDoor):
+class OrganisationView(OwnerAPIView):
     @extend_schema(responses=OrganisationSerializer)
     def get(self, request: Request) -> Response:
         """The installation's settings. For owners."""

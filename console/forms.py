@@ -1,6 +1,9 @@
+from typing import Any
+
 from django import forms
 
-from accounts.models import Installation, Plan
+from accounts.models import Installation, Plan, SharedApp
+from providers import catalogue
 
 
 class SettingsForm(forms.ModelForm):
@@ -72,3 +75,50 @@ class PersonForm(forms.Form):
     suspended = forms.BooleanField(
         required=False, help_text="Cannot sign in, and none of their tokens or apps work. Their notes stay."
     )
+
+
+class SharedAppForm(forms.ModelForm):
+    signing_secret = forms.CharField(
+        required=False,
+        min_length=32,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text="For Open WebUI, if you set its FORWARD_USER_INFO_HEADER_JWT_SECRET: the same value. Only its signed "
+        "token then names a person, so the key alone reaches nobody's notes.",
+    )
+
+    class Meta:
+        model = SharedApp
+        fields = ["name", "kind", "signing_secret"]
+        help_texts = {"name": "People see it when they allow the app, and beside its chats."}
+
+
+class LearningForm(forms.ModelForm):
+    learning_model = forms.ChoiceField(
+        label="Learner",
+        required=False,
+        help_text="A model reads what people write and their nearest notes. Where someone keeps their notes from "
+        "outside models, or the model fails, the built-in learner serves.",
+    )
+
+    class Meta:
+        model = Installation
+        fields = ["learn_when", "learning_model", "learning_focus", "learning_guidance"]
+        labels = {"learn_when": "When to learn", "learning_focus": "Focus", "learning_guidance": "Your guidance"}
+        widgets = {"learning_guidance": forms.Textarea({"rows": 4})}
+        help_texts = {
+            "learn_when": "A reply never waits for it. Waiting for a pause makes fewer requests to a model.",
+            "learning_focus": "What a model attends to most. Legal: jurisdiction, courts, practice areas, citation "
+            "style. Writing: field, languages, style, spelling. Engineering: role, tools, standing decisions. "
+            "The built-in learner looks for all of these.",
+            "learning_guidance": "Added to a model's instructions. It cannot switch off a check.",
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        models = {
+            name: f"{name} ({'on your machines' if served.model.local else 'outside'})"
+            for name, served in catalogue.served(self.instance).items()
+        }
+        if chosen := self.instance.learning_model:
+            models.setdefault(chosen, f"{chosen} (no longer connected, so the built-in learner serves)")
+        self.fields["learning_model"].choices = [("", "Built in: needs no model"), *models.items()]  # type: ignore[attr-defined]

@@ -1,20 +1,22 @@
 from django.urls import path
 
-from console import learning, pages, shared_apps
-from console.connections import pages as connections
+from console import api
+from console.connections import api as connections_api
+from console.connections import views as connections
+from console.views import installation, learning, people, plans, shared_apps
 
 app_name = "console"
 urlpatterns = [
-    path("", pages.overview, name="overview"),
-    path("settings/", pages.settings, name="settings"),
-    path("people/", pages.people, name="people"),
-    path("people/<uuid:id>/", pages.person, name="person"),
-    path("people/<uuid:id>/remove/", pages.remove_person, name="remove_person"),
-    path("invitations/<int:id>/withdraw/", pages.withdraw_invitation, name="withdraw_invitation"),
-    path("plans/", pages.plans, name="plans"),
-    path("plans/new/", pages.plan, name="new_plan"),
-    path("plans/<int:id>/", pages.plan, name="plan"),
-    path("plans/<int:id>/delete/", pages.delete_plan, name="delete_plan"),
+    path("", installation.overview, name="overview"),
+    path("settings/", installation.settings, name="settings"),
+    path("people/", people.people, name="people"),
+    path("people/<uuid:id>/", people.person, name="person"),
+    path("people/<uuid:id>/remove/", people.remove_person, name="remove_person"),
+    path("invitations/<int:id>/withdraw/", people.withdraw_invitation, name="withdraw_invitation"),
+    path("plans/", plans.plans, name="plans"),
+    path("plans/new/", plans.plan, name="new_plan"),
+    path("plans/<int:id>/", plans.plan, name="plan"),
+    path("plans/<int:id>/delete/", plans.delete_plan, name="delete_plan"),
     path("models/", connections.connections, name="connections"),
     path("models/new/", connections.connection, name="new_connection"),
     path("models/new/test/", connections.try_out),
@@ -25,5 +27,11 @@ urlpatterns = [
     path("apps/<int:id>/remove/", shared_apps.remove, name="remove_app"),
     path("apps/addresses/<int:id>/confirm/", shared_apps.confirm_address, name="confirm_address"),
     path("learning/", learning.learning, name="learning"),
-    path("log/", pages.log, name="log"),
+    path("log/", installation.log, name="log"),
+]
+api_urlpatterns = [
+    path("org/", api.OrganisationView.as_view()),
+    path("org/connections/", connections_api.ConnectionListView.as_view()),
+    path("org/connections/<uuid:id>/", connections_api.ConnectionDetailView.as_view()),
+    path("org/connections/<uuid:id>/test/", connections_api.ConnectionTestView.as_view()),
 ]

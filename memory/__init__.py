@@ -1,0 +1,1 @@
+"""Notes: the policy, the write path, recall and the Memory page."""

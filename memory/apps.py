@@ -6,16 +6,15 @@ class MemoryConfig(AppConfig):
     name = "memory"
 
     def ready(self) -> None:
-        from accounts import holdings, jobs
+        from accounts import export_registry
         from accounts.models import Person
-        from memory import erasing, exporting, indexes, preferences, queries
+        from memory import erasing, export, index_cache, preferences, queries
         from memory.models import Memory, Note, NoteVersion
-        from projects import actions as project_actions
         from projects import queries as projects
+        from projects.signals import project_deleting
 
         post_save.connect(preferences.start_memory, Person)
-        post_delete.connect(lambda instance, **_: indexes.drop(instance.pk), Person, weak=False)
-        project_actions.deleting.connect(erasing.erase_deleted_project)
+        post_delete.connect(lambda instance, **_: index_cache.drop(instance.pk), Person, weak=False)
+        project_deleting.connect(erasing.erase_deleted_project)
         projects.COUNTERS["notes"] = queries.count_in
-        holdings.register("memory", [Memory, Note, NoteVersion], exporting.for_account)
-        jobs.register(jobs.Job("delete expired notes", 60, erasing.expired, erasing.delete_expired, "memory_id"))
+        export_registry.register("memory", [Memory, Note, NoteVersion], export.for_account)

@@ -1,34 +1,31 @@
 """The only code that writes note rows. A change is one transaction, under the lock on its person's memory."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cache
 from typing import Any
 from uuid import UUID
 
 from django.core import serializers
 from django.db import transaction
 from django.db.models import QuerySet
-from django.dispatch import Signal
 from django.utils import timezone
 
-from accounts import storage
 from accounts.actor import Actor
-from accounts.errors import NotFound, Refusal
 from accounts.models import Installation
-from accounts.prepared import prepared
-from memory import indexes, records, scope
-from memory.checks import Checked
+from core import secure_delete
+from core.exceptions import NotFound, Refusal
+from core.models import DeletionReason
+from core.sql import find_row
+from memory import index_cache, records, scope
 from memory.models import Memory, Note, NoteVersion, Source
 from memory.policy import Switches
-from memory.records import OpenNote
+from memory.records import DecryptedNote
 from memory.scope import Place
+from memory.signals import notes_deleting
+from memory.validation import CheckedText
 
 COUNTERS = ["revision", "removals", "erasures", "dropped"]
-
-# Sent with `actor`, `memory` and the `texts` of a note's wordings, in the transaction where the person deletes it.
-deleting = Signal()
 
 
 @dataclass(frozen=True)
@@ -48,41 +45,36 @@ class Origin:
         return self.source == Source.AGENT
 
 
-def lock(actor: Actor, *unread: str) -> Memory:
-    for memory in _locking(unread)(actor.person.pk):
-        return memory
-    raise NotFound("account")  # it was closed while this request waited
+def lock(actor: Actor, *defer: str) -> Memory:
+    memory = find_row(Memory, pk=actor.person.pk, for_update=True, defer=defer)
+    if memory is None:
+        raise NotFound("account")  # it was closed while this request waited
+    return memory
 
 
-@cache
-def _locking(unread: tuple[str, ...]) -> Callable[[UUID], list[Memory]]:
-    return prepared(lambda person: Memory.objects.select_for_update().defer(*unread).filter(pk=person))
-
-
-def remove_rows(memory: Memory, notes: QuerySet[Note]) -> int:
+def remove_rows(memory: Memory, notes: QuerySet[Note], reason: DeletionReason = DeletionReason.DELETION) -> int:
     """Delete notes, without opening them, from a memory that is locked. The caller saves its counters."""
-    removed = notes.only("pk").delete()[1].get(Note._meta.label, 0)
+    removed = secure_delete.delete(notes.only("pk"), reason).get(Note._meta.label, 0)
     if removed:
         memory.revision += 1
         memory.removals += 1
-        storage.scrub_after_commit()
     return removed
 
 
-class Change:
+class NoteChange:
     """Its `index` shows the notes as they were before it, until it has been committed."""
 
     def __init__(self, actor: Actor) -> None:
         self.actor = actor
         self.memory = lock(actor)
         self.switches = Switches(Installation.current(), self.memory)
-        self.index = indexes.of(self.memory)
+        self.index = index_cache.of(self.memory)
         # What Undo needs: each touched note's rows as they were, and its revision now (None once it is removed).
         self.before: list[dict[str, Any]] = []
         self.after: dict[UUID, int | None] = {}
         self.dropped = 0
 
-    def result(self, note_id: UUID) -> OpenNote:
+    def result(self, note_id: UUID) -> DecryptedNote:
         """A note as the committed change left it."""
         note = self.index.note(scope.everything(self.memory), note_id)
         if note is None:
@@ -97,14 +89,14 @@ class Change:
             self.after[note_id] = note.revision
         return note
 
-    def draft(self, checked: Checked, place: Place, origin: Origin, **fields: Any) -> Note:
+    def draft(self, checked: CheckedText, place: Place, origin: Origin, **fields: Any) -> Note:
         note = Note(memory=self.memory, project_id=place, **{"kind": checked.kind, **fields})
         self.set_origin(note, origin)
         self.stamp(note)
         note.sequence = note.revision
         return note
 
-    def insert(self, drafts: list[tuple[Note, Checked]], awaiting: bool = False) -> None:
+    def insert(self, drafts: list[tuple[Note, CheckedText]], awaiting: bool = False) -> None:
         Note.objects.bulk_create([note for note, _ in drafts])
         NoteVersion.objects.bulk_create([records.new_version(self.memory, *draft, awaiting) for draft in drafts])
 
@@ -112,7 +104,7 @@ class Change:
         note.source, note.sealed_app = origin.source, records.seal_app(self.memory, origin.app)
         note.chat_id, note.message_id, note.confidence = origin.chat_id, origin.message_id, origin.confidence
 
-    def save(self, note: Note, wording: Checked | None = None, awaiting: bool = False) -> None:
+    def save(self, note: Note, wording: CheckedText | None = None, awaiting: bool = False) -> None:
         """Store a fetched note's fields, and give it a new version if its text or its place has changed."""
         self.stamp(note)
         note.updated_at = timezone.now()
@@ -137,7 +129,7 @@ class Change:
         """The same for any number of notes, with nothing put by for Undo."""
         for note_id in note_ids:
             texts = [wording.text for wording in self.index.history(note_id)]
-            deleting.send(Note, actor=self.actor, memory=self.memory, texts=texts)
+            notes_deleting.send(Note, actor=self.actor, memory=self.memory, texts=texts)
         if note_ids:
             remove_rows(self.memory, self.memory.notes.filter(pk__in=note_ids))
 
@@ -167,11 +159,11 @@ class Change:
 
 
 @contextmanager
-def changing(actor: Actor) -> Iterator[Change]:
+def changing(actor: Actor) -> Iterator[NoteChange]:
     with transaction.atomic(durable=True):  # an outer transaction could undo what the index is about to read
-        change = Change(actor)
+        change = NoteChange(actor)
         revision = change.memory.revision
         yield change
         if change.memory.revision != revision:
             change.memory.save(update_fields=COUNTERS)
-    change.index = indexes.of(change.memory)
+    change.index = index_cache.of(change.memory)

@@ -7,25 +7,21 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.dispatch import Signal
 from django.utils import timezone
 
-from accounts import storage
 from accounts.actor import Actor
-from accounts.errors import Refusal, require_confirmation
-from accounts.sealing import new_key
-from memory import indexes
+from core import secure_delete
+from core.encryption import new_key
+from core.exceptions import Refusal, require_confirmation
+from core.models import DeletionReason
+from memory import index_cache
 from memory.change import COUNTERS, lock, remove_rows
 from memory.models import Memory, Note
+from memory.signals import memory_wiping, scope_erasing
 from projects import queries as projects
 from projects.models import Project
 
 RETENTION_DAYS = (30, 90)
-
-# Sent with `actor`, inside the transaction that deletes all of a person's memory.
-wiping = Signal()
-# The same for the notes of one `place`: a project's id, or None for the account.
-erasing_place = Signal()
 
 
 class Extent(StrEnum):
@@ -44,19 +40,20 @@ def erase(actor: Actor, confirm: str, scope: str, project: UUID | None = None) -
         raise Refusal("invalid", "Name a project when the scope is “project”, and only then.")
     require_confirmation(confirm)
     memory = lock(actor, "notes_key")
-    removed = remove_rows(memory, memory.notes.all() if scope == Extent.ALL else memory.notes.filter(project=place))
+    notes = memory.notes.all() if scope == Extent.ALL else memory.notes.filter(project=place)
+    removed = remove_rows(memory, notes, DeletionReason.ERASURE)
     memory.erasures += 1
     changed = list(COUNTERS)
     if scope == Extent.ALL:
         memory.notes_key = new_key()  # whatever copy of a note survives can no longer be opened
         memory.dropped = 0
         changed.append("notes_key")
-        wiping.send(Memory, actor=actor)
+        secure_delete.schedule(Memory, reason=DeletionReason.ERASURE)
+        memory_wiping.send(Memory, actor=actor)
     else:
-        erasing_place.send(Memory, actor=actor, place=place.pk if place else None)
+        scope_erasing.send(Memory, actor=actor, place=place.pk if place else None)
     memory.save(update_fields=changed)
-    storage.scrub_after_commit(erasure=True)
-    transaction.on_commit(lambda: indexes.drop(memory.pk))
+    transaction.on_commit(lambda: index_cache.drop(memory.pk))
     return removed
 
 
@@ -84,7 +81,7 @@ def expired() -> QuerySet[Note]:
 @transaction.atomic
 def delete_expired(actor: Actor) -> None:
     memory = lock(actor, "notes_key")
-    if memory.cutoff and remove_rows(memory, memory.notes.filter(written_at__lt=memory.cutoff)):
+    if memory.cutoff and remove_rows(memory, memory.notes.filter(written_at__lt=memory.cutoff), DeletionReason.EXPIRY):
         memory.save(update_fields=COUNTERS)
 
 

@@ -6,8 +6,8 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Person
-from accounts.sealing import Cipher, new_key
-from accounts.wrapping import WrappedField
+from core.encryption import Cipher, new_key
+from core.fields import WrappedField
 from projects.models import Project
 
 MAX_ROOM = 100_000

@@ -5,11 +5,11 @@ from enum import Enum, StrEnum, auto
 from typing import Protocol
 
 from accounts.actor import Actor
-from accounts.errors import Refusal
 from accounts.models import Installation, Plan
-from accounts.prepared import by_key
+from core.exceptions import Refusal
+from core.sql import get_row
+from language.packing import SMALLEST_WINDOW
 from memory.models import Memory, OutsideModels
-from memory.text.packing import SMALLEST_WINDOW
 
 
 class Use(Enum):
@@ -45,7 +45,7 @@ EXPLANATIONS = {
 
 
 @dataclass(frozen=True)
-class Model:
+class LanguageModel:
     name: str
     window: int = SMALLEST_WINDOW
     local: bool = False
@@ -68,9 +68,9 @@ class Switches:
 
     @classmethod
     def of(cls, actor: Actor) -> "Switches":
-        return cls(Installation.current(), by_key(Memory, actor.person.pk))
+        return cls(Installation.current(), get_row(Memory, actor.person.pk))
 
-    def blocked(self, use: Use, chat: ChatSwitches | None = None, model: Model | None = None) -> Reason | None:
+    def blocked(self, use: Use, chat: ChatSwitches | None = None, model: LanguageModel | None = None) -> Reason | None:
         """The first reason against this use, or None. Sending to no named model counts as sending outside."""
         if use is Use.EDIT:
             return None
@@ -86,7 +86,7 @@ class Switches:
             return Reason.TEMPORARY
         if use is Use.SAVE:
             return None
-        model = model or Model("")
+        model = model or LanguageModel("")
         if not self.installation.allow_outside_models and not (model.local and model.connected):
             return Reason.OUTSIDE_BLOCKED
         if not model.local and self.memory.outside_models == OutsideModels.NEVER:
@@ -102,4 +102,4 @@ class Switches:
             raise Refusal("memory_off", EXPLANATIONS[reason])
 
     def note_limit(self, actor: Actor) -> int:
-        return by_key(Plan, actor.person.plan_id).note_limit or self.installation.note_limit
+        return get_row(Plan, actor.person.plan_id).note_limit or self.installation.note_limit

@@ -6,25 +6,19 @@ from typing import Any
 
 from django.conf import settings
 from django.db import DatabaseError, transaction
-from django.dispatch import Signal
 from django.utils import timezone
 
 from accounts import people
 from accounts.actor import Actor
-from accounts.errors import Refusal
 from accounts.models import Installation, Person
+from core.exceptions import Refusal
 from memory import erasing, queries, scope
 from memory.change import lock
 from memory.models import Memory
 from memory.policy import Switches, Use
+from memory.signals import memory_switched_off, search_allowed, search_withdrawn
 
 FIELDS = ["use_memory", "include_sensitive", "retention_days", "outside_models", "room_tokens", "search_past_chats"]
-
-# Sent with `actor`, inside the transaction that gives or withdraws their consent to past-chat search.
-search_allowed = Signal()
-search_withdrawn = Signal()
-# The same when they switch memory off.
-switched_off = Signal()
 
 
 def start_memory(instance: Person, created: bool, **_: Any) -> None:
@@ -68,7 +62,7 @@ def update(actor: Actor, time_zone: str | None = None, **values: Any) -> None:
     if "search_past_chats" in changed:
         (search_allowed if changed["search_past_chats"] else search_withdrawn).send(Memory, actor=actor)
     if changed.get("use_memory") is False:
-        switched_off.send(Memory, actor=actor)
+        memory_switched_off.send(Memory, actor=actor)
     if time_zone is not None:
         people.set_time_zone(actor.person, time_zone)
 

@@ -9,16 +9,15 @@ import numpy as np
 from django.db.models import QuerySet
 from numpy.typing import NDArray
 
-from accounts.prepared import prepared
-from memory.checks import Checked
 from memory.models import Memory, Note, NoteVersion
 from memory.scope import Place
+from memory.validation import CheckedText
 
 VECTOR_TYPE = "<f2"
 
 
 @dataclass(slots=True)
-class OpenNote:
+class DecryptedNote:
     """A note as the API and the pages show it."""
 
     text: str
@@ -61,7 +60,7 @@ class OpenNote:
 
 @dataclass(slots=True)
 class Wording:
-    note: OpenNote
+    note: DecryptedNote
     text: str
     cues: str
     since: int
@@ -74,14 +73,14 @@ class Wording:
 
 
 _COLUMNS = {"chat": "chat_id", "message": "message_id"}
-_OF_NOTE = [f"note__{_COLUMNS.get(field.name, field.name.lstrip('_'))}" for field in fields(OpenNote)[3:]]
+_OF_NOTE = [f"note__{_COLUMNS.get(field.name, field.name.lstrip('_'))}" for field in fields(DecryptedNote)[3:]]
 _OF_WORDING = [field.name for field in fields(Wording)[3:]]
 
 
 def read_changed(memory: Memory, after_revision: int) -> list[tuple[Wording, NDArray]]:
     """Every wording, with its vector, of each note that has changed. One query, so each note comes whole."""
     rows = _changed(memory.pk, after_revision)
-    notes: dict[UUID, OpenNote] = {}
+    notes: dict[UUID, DecryptedNote] = {}
     found = []
     values: list[Any]
     for sealed_text, sealed_vector, sealed_cues, sealed_app, *values in rows:
@@ -89,7 +88,7 @@ def read_changed(memory: Memory, after_revision: int) -> list[tuple[Wording, NDA
         note = notes.get(of_note[0])
         if note is None:
             app = memory.cipher.open(sealed_app, "app").decode() if sealed_app else ""
-            note = notes[of_note[0]] = OpenNote("", app, False, *of_note)
+            note = notes[of_note[0]] = DecryptedNote("", app, False, *of_note)
         cues = memory.cipher.open(sealed_cues, "cues").decode() if sealed_cues else ""
         wording = Wording(note, open_text(memory, sealed_text), cues, *of_wording)
         if wording.until is None:
@@ -98,7 +97,6 @@ def read_changed(memory: Memory, after_revision: int) -> list[tuple[Wording, NDA
     return found
 
 
-@prepared
 def _changed(memory: UUID, after_revision: int) -> QuerySet[NoteVersion, tuple[Any, ...]]:
     return NoteVersion.objects.filter(note__memory=memory, note__revision__gt=after_revision).values_list(
         "sealed_text", "sealed_vector", "sealed_cues", "note__sealed_app", *_OF_WORDING, *_OF_NOTE
@@ -122,7 +120,7 @@ def _vectors(memory: Memory) -> str:
     return f"vector{memory.embedding_model}"
 
 
-def new_version(memory: Memory, note: Note, checked: Checked, awaiting: bool = False) -> NoteVersion:
+def new_version(memory: Memory, note: Note, checked: CheckedText, awaiting: bool = False) -> NoteVersion:
     return NoteVersion(
         note=note,
         since=note.revision,

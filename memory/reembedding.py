@@ -5,18 +5,15 @@ from collections.abc import Callable
 from django.conf import settings
 from django.db import transaction
 from django.db.models import QuerySet
-from django.dispatch import Signal
 
-from accounts import storage
 from accounts.actor import Actor
+from core import secure_delete
+from language import other_models
+from language.embedder import Vector
 from memory import queries, records
 from memory.change import lock
 from memory.models import Memory, NoteVersion
-from memory.text import other_models
-from memory.text.embedder import Vector
-
-# Sent with `actor`, inside the transaction that changes their model.
-converting = Signal()
+from memory.signals import embedding_model_changing
 
 
 def outdated() -> QuerySet[Memory]:
@@ -44,8 +41,8 @@ def convert(actor: Actor, report: Callable[[int, int], None]) -> None:
         ]
         NoteVersion.objects.bulk_update(versions, ["sealed_vector"], batch_size=100)
         memory.save(update_fields=["embedding_model", "erasures"])
-        converting.send(Memory, actor=actor)
-        storage.scrub_after_commit()
+        embedding_model_changing.send(Memory, actor=actor)
+        secure_delete.schedule(NoteVersion)
 
 
 def _texts(memory: Memory) -> dict[int, str]:

@@ -14,7 +14,7 @@ Place = UUID | None  # a project's id, or None for the account
 
 
 @dataclass(frozen=True)
-class View:
+class NoteScope:
     places: tuple[Place, ...] | None  # None for every place
     cutoff: datetime | None
     snapshot: int | None = None  # the wordings at this revision; None for the present ones
@@ -22,17 +22,17 @@ class View:
     for_models: bool = False  # without the wordings that await the person's approval
 
 
-def for_reading(memory: Memory, project: Project | None, snapshot: int | None = None) -> View:
+def for_reading(memory: Memory, project: Project | None, snapshot: int | None = None) -> NoteScope:
     """What a chat or a recall reads, outside projects or in one."""
     if project is None:
-        return View((None,), memory.cutoff, snapshot, for_models=True)
+        return NoteScope((None,), memory.cutoff, snapshot, for_models=True)
     alone = project.memory_scope == Project.MemoryScope.PROJECT
-    return View((project.pk,) if alone else (project.pk, None), memory.cutoff, snapshot, for_models=True)
+    return NoteScope((project.pk,) if alone else (project.pk, None), memory.cutoff, snapshot, for_models=True)
 
 
-def for_managing(memory: Memory, actor: Actor) -> View:
+def for_managing(memory: Memory, actor: Actor) -> NoteScope:
     """What the actor may list, change and delete."""
-    return View((actor.project_id,) if actor.project_id else None, memory.cutoff)
+    return NoteScope((actor.project_id,) if actor.project_id else None, memory.cutoff)
 
 
 def rows(actor: Actor, memory: Memory) -> QuerySet[Note]:
@@ -43,9 +43,9 @@ def rows(actor: Actor, memory: Memory) -> QuerySet[Note]:
     return rows.filter(project=actor.project_id) if actor.project_id else rows
 
 
-def only(memory: Memory, place: Place) -> View:
-    return View((place,), memory.cutoff)
+def only(memory: Memory, place: Place) -> NoteScope:
+    return NoteScope((place,), memory.cutoff)
 
 
-def everything(memory: Memory) -> View:
-    return View(None, memory.cutoff)
+def everything(memory: Memory) -> NoteScope:
+    return NoteScope(None, memory.cutoff)

@@ -9,18 +9,19 @@ import orjson
 from django.core import serializers
 
 from accounts.actor import Actor
-from accounts.errors import Refusal, Unreadable
+from core.exceptions import Refusal, Unreadable
 from memory import records, scope
-from memory.change import Change, changing, deleting
-from memory.checks import Checked
+from memory.change import NoteChange, changing
 from memory.models import Note, NoteVersion
 from memory.policy import Use
-from memory.records import OpenNote
+from memory.records import DecryptedNote
+from memory.signals import notes_deleting
+from memory.validation import CheckedText
 
 SECONDS = 30
 
 
-def token(change: Change) -> str:
+def token(change: NoteChange) -> str:
     content = {
         "until": time.time() + SECONDS,
         "before": change.before,
@@ -31,7 +32,7 @@ def token(change: Change) -> str:
     return base64.urlsafe_b64encode(change.memory.cipher.seal(orjson.dumps(content), _purpose(change))).decode()
 
 
-def undo(actor: Actor, token: str) -> list[OpenNote]:
+def undo(actor: Actor, token: str) -> list[DecryptedNote]:
     """Put the notes back as they were. Returns those that are there again."""
     with changing(actor) as change:
         change.switches.require(Use.EDIT)
@@ -57,24 +58,24 @@ def undo(actor: Actor, token: str) -> list[OpenNote]:
     return [change.result(note.pk) for note in notes]
 
 
-def _announce_lost(change: Change, touched: list[UUID], returning: list[NoteVersion]) -> None:
+def _announce_lost(change: NoteChange, touched: list[UUID], returning: list[NoteVersion]) -> None:
     """To undo a save is to delete its wording, which must then not be learned again."""
     kept = {records.open_text(change.memory, version.sealed_text) for version in returning}
     if lost := {wording.text for note_id in touched for wording in change.index.history(note_id)} - kept:
-        deleting.send(Note, actor=change.actor, memory=change.memory, texts=sorted(lost))
+        notes_deleting.send(Note, actor=change.actor, memory=change.memory, texts=sorted(lost))
 
 
-def _may_return(change: Change, version: NoteVersion, touched: dict[UUID, Any]) -> bool:
+def _may_return(change: NoteChange, version: NoteVersion, touched: dict[UUID, Any]) -> bool:
     """Refuses a text that may no longer be stored. False for one that has been saved again in the meantime."""
     text = records.open_text(change.memory, version.sealed_text)
     repeats = {note.id for note in change.index.repeated(scope.everything(change.memory), version.place, text)}
     if version.note_id in repeats:
         return True
-    Checked(text, version.kept_anyway).require(change.memory)
+    CheckedText(text, version.kept_anyway).require(change.memory)
     return repeats <= touched.keys()
 
 
-def _open(change: Change, token: str) -> dict[str, Any]:
+def _open(change: NoteChange, token: str) -> dict[str, Any]:
     try:
         content = orjson.loads(change.memory.cipher.open(base64.urlsafe_b64decode(token), _purpose(change)))
     except (Unreadable, ValueError):
@@ -88,5 +89,5 @@ def _open(change: Change, token: str) -> dict[str, Any]:
     return content
 
 
-def _purpose(change: Change) -> str:
+def _purpose(change: NoteChange) -> str:
     return f"undo {change.memory.erasures}"

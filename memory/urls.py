@@ -1,6 +1,8 @@
 from django.urls import path
 
-from memory.pages import imports, notes, overview, switches
+from memory.api import erase, settings
+from memory.api import notes as notes_api
+from memory.views import notes, overview, switches
 
 app_name = "memory"
 urlpatterns = [
@@ -17,10 +19,18 @@ urlpatterns = [
     path("notes/<uuid:id>/keep-both/", notes.keep_both, name="keep_both"),
     path("undo/", notes.undo_change, name="undo"),
     path("dropped/", notes.dismiss_dropped, name="dismiss_dropped"),
-    path("first/", imports.first_notes, name="first"),
-    path("import/", imports.import_notes, name="import"),
     path("switches/", switches.show, name="switches"),
     path("switches/<str:name>/", switches.change, name="switch"),
     path("retention/", switches.retention, name="retention"),
     path("erase/<str:extent>/", switches.erase, name="erase"),
+]
+api_urlpatterns = [
+    path("notes/", notes_api.NoteListView.as_view()),
+    path("notes/<uuid:id>/", notes_api.NoteDetailView.as_view()),
+    path("notes/<uuid:id>/history/", notes_api.NoteHistoryView.as_view()),
+    path("notes/<uuid:id>/restore/", notes_api.NoteRestoreView.as_view()),
+    path("notes/<uuid:id>/approve/", notes_api.NoteApproveView.as_view()),
+    path("undo/", notes_api.UndoView.as_view()),
+    path("settings/", settings.SettingsView.as_view()),
+    path("erase/", erase.EraseView.as_view()),
 ]

@@ -11,19 +11,19 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.errors import Forbidden, NotFound
+from core.exceptions import Forbidden, NotFound
+from language.directives import is_directive
+from language.subject import Relation
+from language.tidy import MAX_NOTE
 from memory import queries, scope, undo
-from memory.change import Change, Origin, changing
-from memory.checks import Checked
-from memory.index import NoteIndex
+from memory.change import NoteChange, Origin, changing
 from memory.models import Kind, Note, Source
+from memory.note_index import NoteIndex
 from memory.policy import ChatSwitches, Use
-from memory.records import OpenNote
+from memory.records import DecryptedNote
+from memory.same_subject import find_match, merge, surer
 from memory.scope import Place
-from memory.subjects import find_twin, merge, surer
-from memory.text.directives import is_directive
-from memory.text.subject import Relation
-from memory.text.tidy import MAX_NOTE
+from memory.validation import CheckedText
 from projects import queries as projects
 
 
@@ -36,7 +36,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Saved:
-    note: OpenNote
+    note: DecryptedNote
     outcome: Outcome
     undo: str
     replaced: str | None = None  # the wording that a note on the same subject had
@@ -62,14 +62,14 @@ def add(
     """
     place = _place(actor, project)
     origin = origin or Origin.of(actor)
-    checked = Checked(text, keep_anyway and not origin.is_agent, cues)
+    checked = CheckedText(text, keep_anyway and not origin.is_agent, cues)
     awaiting, replaced = origin.is_agent and _directs(checked), None
     if origin.is_agent:  # what it saves may have been planted by something that it read
         kind, pinned = Kind.INSTRUCTION if awaiting else None, False
     with changing(actor) as change:
         change.switches.require(Use.SAVE, chat() if chat else None)
         checked.require(change.memory)
-        twin, relation = find_twin(change.index, change.memory, checked, place)
+        twin, relation = find_match(change.index, change.memory, checked, place)
         restates = relation is Relation.RESTATES
         if replaces and not restates:
             twin = change.index.note(scope.only(change.memory, place), replaces) or twin
@@ -96,9 +96,9 @@ def add(
 
 
 def reword(
-    change: Change,
+    change: NoteChange,
     note: Note,
-    checked: Checked,
+    checked: CheckedText,
     origin: Origin,
     kind: str | None = None,
     pinned: bool = False,
@@ -125,7 +125,7 @@ def edit(
 ) -> Saved:
     """Change a note's text, kind, pin or place. What is not given stays."""
     outcome, replaced = Outcome.CHANGED, None
-    checked = None if text is None else Checked(text, keep_anyway)
+    checked = None if text is None else CheckedText(text, keep_anyway)
     with changing(actor) as change:
         old = queries.find_in(change.index, actor, change.memory, note_id)
         if project is None:
@@ -139,7 +139,7 @@ def edit(
         twin = None
         if checked:
             checked.require(change.memory)
-            twin = None if awaiting else find_twin(change.index, change.memory, checked, place, old)[0]
+            twin = None if awaiting else find_match(change.index, change.memory, checked, place, old)[0]
         if twin:
             outcome, replaced = Outcome.REWORDED, twin.text
         note = revise(change, old, checked, place, twin, kind, pinned, awaiting)
@@ -147,11 +147,11 @@ def edit(
 
 
 def revise(
-    change: Change,
-    old: OpenNote,
-    checked: Checked | None,
+    change: NoteChange,
+    old: DecryptedNote,
+    checked: CheckedText | None,
     place: Place,
-    twin: OpenNote | None,
+    twin: DecryptedNote | None,
     kind: str | None = None,
     pinned: bool | None = None,
     awaiting: bool = False,
@@ -199,7 +199,7 @@ def keep_both(actor: Actor, note_id: UUID) -> None:
         change.save(note)
 
 
-def delete(actor: Actor, note_id: UUID, by_agent: bool = False) -> tuple[OpenNote, str]:
+def delete(actor: Actor, note_id: UUID, by_agent: bool = False) -> tuple[DecryptedNote, str]:
     """Delete a note with all its wordings. Returns what it was, and the token that brings it back."""
     with changing(actor) as change:
         note = queries.find_in(change.index, actor, change.memory, note_id)
@@ -209,24 +209,24 @@ def delete(actor: Actor, note_id: UUID, by_agent: bool = False) -> tuple[OpenNot
     return note, undo.token(change)
 
 
-def as_it_stands(index: NoteIndex, note: OpenNote, keep_anyway: bool = False) -> Checked:
+def as_it_stands(index: NoteIndex, note: DecryptedNote, keep_anyway: bool = False) -> CheckedText:
     """The note's present text, for a new version of it."""
     wording = index.history(note.id)[0]
-    return Checked(note.text, keep_anyway or wording.kept_anyway, wording.cues)
+    return CheckedText(note.text, keep_anyway or wording.kept_anyway, wording.cues)
 
 
-def _open_to_agents(index: NoteIndex, note: OpenNote) -> bool:
+def _open_to_agents(index: NoteIndex, note: DecryptedNote) -> bool:
     """False for a note that the person wrote, edited, imported, pinned or approved."""
     if note.pinned or note.edited or not (note.learned or note.source == Source.AGENT):
         return False
     return note.awaiting or not any(wording.awaiting for wording in index.history(note.id))
 
 
-def _directs(checked: Checked) -> bool:
+def _directs(checked: CheckedText) -> bool:
     return 0 < len(checked.text) <= MAX_NOTE and is_directive(checked.text, checked.query.vector)
 
 
-def _may_rewrite(index: NoteIndex, twin: OpenNote, origin: Origin, restates: bool, awaiting: bool) -> bool:
+def _may_rewrite(index: NoteIndex, twin: DecryptedNote, origin: Origin, restates: bool, awaiting: bool) -> bool:
     if origin.is_agent:
         # A wording that waits must not displace one that models get, nor one that does not wait pass for approved.
         return _open_to_agents(index, twin) and awaiting == twin.awaiting and not (restates and twin.learned)
@@ -235,7 +235,7 @@ def _may_rewrite(index: NoteIndex, twin: OpenNote, origin: Origin, restates: boo
     return True
 
 
-def _adds_nothing(twin: OpenNote, origin: Origin, may_rewrite: bool) -> bool:
+def _adds_nothing(twin: DecryptedNote, origin: Origin, may_rewrite: bool) -> bool:
     """Whether saying a note again leaves even its date and its confidence as they are."""
     if origin.is_agent:
         return not may_rewrite

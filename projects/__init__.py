@@ -1,0 +1,1 @@
+"""Projects, with their instructions and memory scope."""

@@ -1,18 +1,16 @@
 from uuid import UUID
 
 from django.db import transaction
-from django.dispatch import Signal
 
-from accounts import storage
 from accounts.actor import Actor
-from accounts.errors import Refusal, require_confirmation
+from core import secure_delete
+from core.exceptions import Refusal, require_confirmation
+from core.models import DeletionReason
 from projects import queries
 from projects.models import MAX_INSTRUCTIONS, MAX_NAME, Project
+from projects.signals import project_deleting
 
 MAX_PROJECTS = 1000
-
-# Sent with `actor` and `project`, inside the transaction that deletes it.
-deleting = Signal()
 
 
 def create(actor: Actor, name: str, instructions: str = "", memory_scope: str = Project.MemoryScope.ACCOUNT) -> Project:
@@ -45,6 +43,7 @@ def update(
         project.instructions = _checked_instructions(instructions)
         changed.append("sealed_instructions")
     project.save(update_fields=changed)
+    secure_delete.schedule(Project, reason=DeletionReason.EXPIRY)  # the earlier name and instructions
     return project
 
 
@@ -55,9 +54,9 @@ def delete(actor: Actor, project_id: UUID, confirm: str) -> dict[str, int]:
     actor.require_whole_account()
     require_confirmation(confirm)
     counts = queries.counts(actor, project)
-    deleting.send(Project, actor=actor, project=project)
-    project.delete()
-    storage.scrub_after_commit()
+    project_deleting.send(Project, actor=actor, project=project)
+    actor.person.tokens.filter(project_id=project.pk).delete()
+    secure_delete.delete(project, DeletionReason.ERASURE)
     return counts
 
 

@@ -5,20 +5,23 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.door import CHAT, READ, Door, open_to
-from accounts.api.fields import Choice, Text
+from accounts.api.base import CHAT, READ, BaseAPIView, open_to
+from core.api.fields import StrictCharField, StrictChoiceField
+from core.api.serializers import ConfirmSerializer
 from projects import actions, queries
 from projects.models import Project
 
 
 class NewProjectSerializer(serializers.Serializer):
-    name = Text()
-    instructions = Text(required=False, allow_blank=True, help_text="Leads the prompt of each of the project's chats.")
-    memory_scope = Choice(Project.MemoryScope.choices, required=False)
+    name = StrictCharField()
+    instructions = StrictCharField(
+        required=False, allow_blank=True, help_text="Leads the prompt of each of the project's chats."
+    )
+    memory_scope = StrictChoiceField(Project.MemoryScope.choices, required=False)
 
 
 class ProjectChangeSerializer(NewProjectSerializer):
-    name = Text(required=False)
+    name = StrictCharField(required=False)
 
 
 class ProjectSerializer(NewProjectSerializer):
@@ -35,11 +38,7 @@ class CountedProjectSerializer(ProjectSerializer, CountsSerializer):
     pass
 
 
-class ConfirmSerializer(serializers.Serializer):
-    confirm = Text(default="", allow_blank=True, help_text="DELETE")
-
-
-class Projects(Door):
+class ProjectListView(BaseAPIView):
     @open_to(CHAT, READ)
     @extend_schema(
         operation_id="projects_list",
@@ -55,7 +54,7 @@ class Projects(Door):
         return Response(queries.describe(actions.create(self.actor, **self.read(NewProjectSerializer))), 201)
 
 
-class OneProject(Door):
+class ProjectDetailView(BaseAPIView):
     @open_to(CHAT, READ)
     @extend_schema(responses=CountedProjectSerializer)
     def get(self, request: Request, id: UUID) -> Response:

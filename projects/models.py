@@ -4,7 +4,7 @@ from django.db import models
 from django.utils import timezone
 
 from accounts.models import Person
-from accounts.sealing import SealedText
+from core.fields import SealedText
 
 MAX_NAME = 100
 MAX_INSTRUCTIONS = 20_000

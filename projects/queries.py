@@ -5,7 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
-from accounts.errors import NotFound
+from core.exceptions import NotFound
 from projects.models import Project
 
 # The apps above this one say how to count what they keep in a project.
@@ -19,6 +19,10 @@ def visible(actor: Actor) -> QuerySet[Project]:
 
 def by_name(actor: Actor) -> list[Project]:
     return sorted(visible(actor), key=lambda project: project.name.casefold())
+
+
+def names(actor: Actor, **_: Any) -> dict[UUID, str]:
+    return {project.pk: project.name for project in by_name(actor)}
 
 
 def get(actor: Actor, project_id: UUID) -> Project:

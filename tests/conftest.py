@@ -5,14 +5,15 @@ import pytest
 from django.core.cache import cache
 from hypothesis import HealthCheck, settings
 
-from accounts import installation, jobs
+from accounts import installation
 from accounts.models import Installation
-from benchmarks.model_server import scripted
-from chats.models import Connection
-from memory.text import embedder
-from tests.cast import Caller, PersonFactory
+from core import jobs
+from language import embedder
+from providers.models import Connection
+from tests.support.cast import Caller, PersonFactory
+from tests.support.model_server import scripted
 
-pytest_plugins = ["tests.live"]
+pytest_plugins = ["tests.support.live", "tests.support.gateway_fixtures"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

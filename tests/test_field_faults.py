@@ -9,13 +9,13 @@ import pytest
 from django.conf import settings
 from django.db import OperationalError, connection
 
-from accounts import jobs
 from accounts.models import Installation
-from benchmarks.model_server import Reply
-from benchmarks.server import Client
-from chats.models import Connection
-from memory.change import Change
-from tests.cast import LOCAL
+from core import jobs
+from memory.change import NoteChange
+from providers.models import Connection
+from tests.support.cast import LOCAL
+from tests.support.model_server import Reply
+from tests.support.server import Client
 
 
 @pytest.fixture
@@ -226,7 +226,7 @@ def test_a_failing_store_is_not_silent(ada, say, model, monkeypatch):
     def fail(*arguments, **options):
         raise OperationalError("disk I/O error")
 
-    monkeypatch.setattr(Change, "insert", fail)
+    monkeypatch.setattr(NoteChange, "insert", fail)
     (event,) = ada.turn("Remember that I'm left-handed")["events"]
     answer = say(ada, "Remember that I'm left-handed")
     assert "not saved" in event["detail"]

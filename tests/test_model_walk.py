@@ -4,15 +4,16 @@ import pytest
 from django.apps import apps
 from django.db import connection
 
-from accounts.holdings import HOLDINGS
-from tests.walking import MARK, Furnished, everything, goes_with_a_person, rows_of, state
+from accounts.export_registry import SECTIONS
+from tests.support.walking import MARK, Furnished, everything, goes_with_a_person, rows_of, state
 
 NOT_ABOUT_A_PERSON = {
     "accounts.Installation": "The owner's settings.",
-    "accounts.KeyCheck": "A constant under the master key.",
+    "core.PendingRewrite": "The name of a table.",
+    "core.KeyCheck": "A constant under the master key.",
     "accounts.Plan": "The owner's.",
     "accounts.SharedApp": "The owner's. A person's consent to one is a token.",
-    "chats.Connection": "The owner's.",
+    "providers.Connection": "The owner's.",
     "auth.Group": "Unused.",
     "auth.Permission": "Unused.",
     "contenttypes.ContentType": "Django's list of models.",
@@ -21,23 +22,24 @@ NOT_ABOUT_A_PERSON = {
 NOT_EXPORTED = {
     "accounts.Keyring": "A key.",
     "accounts.Invitation": "It is for someone who has no account yet.",
-    "accounts.Lease": "It says only that a job is running.",
+    "core.JobLease": "It says only that a job is running.",
     "account.EmailConfirmation": "Unused: confirmation links are signed, not stored.",
     "admin.LogEntry": "It names only plans, and the owner's log has the same.",
     "sessions.Session": "A credential.",
     "socialaccount.SocialToken": "Unused: the provider's tokens are not stored.",
 }
 NO_CASCADE = {
+    "core.JobLease": "It holds only an id, and lapses within a minute.",
     "accounts.AuditEntry": "The entry stays, and the address in it is blanked.",
     "accounts.Invitation": "It is deleted by its address.",
     "sessions.Session": "It holds an id that opens nothing once the account is gone, and runs out in two weeks.",
 }
 MODELS = {model._meta.label: model for model in apps.get_models()}
-EXPORTED = {model._meta.label for holding in HOLDINGS.values() for model in holding.models}
+EXPORTED = {model._meta.label for holding in SECTIONS.values() for model in holding.models}
 
 
 def test_each_model_is_exported_or_exempt():
-    """If this fails, register the model in `accounts.holdings`, or give the reason above."""
+    """If this fails, register the model in `accounts.export_registry`, or give the reason above."""
     assert MODELS.keys() - EXPORTED == NOT_ABOUT_A_PERSON.keys() | NOT_EXPORTED.keys()
 
 

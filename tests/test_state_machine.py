@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_sta
 
 from accounts.models import Installation
 from memory.models import Note as NoteRow
-from tests.cast import LOCAL, OUTSIDE, Caller, PersonFactory
+from tests.support.cast import LOCAL, OUTSIDE, Caller, PersonFactory
 
 SMALL = LOCAL | {"context_window": 2048}
 SUBJECTS = ["My kayak is called", "My choir sings at", "I buy tea from", "Always sign letters as", "My desk faces"]

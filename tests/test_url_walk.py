@@ -9,9 +9,9 @@ import pytest
 from django.test import Client
 
 from accounts.models import Person
-from chats.models import Connection
-from tests.cast import Caller, PersonFactory
-from tests.walking import Furnished, methods_of, request, routes, rows_of, shows_the_mark, state, takes_json
+from providers.models import Connection
+from tests.support.cast import Caller, PersonFactory
+from tests.support.walking import Furnished, methods_of, request, routes, rows_of, shows_the_mark, state, takes_json
 
 # A guest may open the routes that start so. They are still walked for leaks and changes.
 PUBLIC = (
@@ -34,10 +34,10 @@ NO_CONTROL = {
     "api/ ": "It is the answer for a path that no call has.",
     "v1/ ": "The same, for the gateway.",
     "metrics": "It takes a token of its own, and no person's.",
-    "api/v1/uploads/": "Its body is an export. tests/api/test_moving_in.py sends them.",
-    "api/v1/moving-in/offers/": "It needs an import's offers, which tests/api/test_moving_in.py has.",
-    "accounts/2fa/": "These need a second factor, and tests/browser/test_signing_in.py has one.",
-    "admin/accounts/": "Adding and deleting are refused to all. tests/browser/test_console.py does the rest.",
+    "api/v1/uploads/": "Its body is an export. tests/transfer/test_conversations.py sends them.",
+    "api/v1/moving-in/offers/": "It needs an import's offers, which tests/transfer/test_conversations.py has.",
+    "accounts/2fa/": "These need a second factor, and tests/accounts/test_signing_in.py has one.",
+    "admin/accounts/": "Adding and deleting are refused to all. tests/console/test_console_pages.py does the rest.",
     "admin/autocomplete/": "No field uses it.",
     "admin/r/": "No model has a page of its own.",
     "admin/(?P<url>": "It is the admin's answer for a missing page.",

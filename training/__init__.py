@@ -1,1 +1,1 @@
-"""Fits the classifiers in `memory/text/weights/` from the model-labelled examples beside this file."""
+"""Fits the classifiers in `language/weights/` from the model-labelled examples beside this file."""

@@ -10,8 +10,8 @@ from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import MultiLabelBinarizer
 
-from memory.text import classifier
-from memory.text.embedder import Vector
+from language import classifier
+from language.embedder import Vector
 
 EXAMPLES = Path(__file__).parent / "examples"
 

@@ -11,10 +11,11 @@ from datetime import UTC, datetime, timedelta
 from statistics import mean
 from uuid import UUID
 
-from benchmarks import history_material
-from chats.history.text import HistoryIndex, digest, snippet
-from memory.text import other_models
-from training import fitting
+from language import other_models
+from search.engine.digesting import digest
+from search.engine.index import HistoryIndex
+from search.engine.showing import snippet
+from training import fitting, history_material
 
 NOW = datetime(2025, 7, 31, 12, tzinfo=UTC)
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from memory.text import embedder, kinds
+from language import embedder, kinds
 from training import fitting
 
 

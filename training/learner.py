@@ -10,13 +10,13 @@ import re
 from collections.abc import Iterable, Iterator
 from statistics import mean
 
-from chats.learner import frames, judge, propose
-from chats.learner.candidates import Candidate, candidates
-from chats.learner.language import language_of
-from chats.learner.speech import Turn, marked_speech
-from memory.text.classifier import Classifier
-from memory.text.embedder import embed
-from memory.text.sentences import sentences
+from language.classifier import Classifier
+from language.embedder import embed
+from language.extraction import frames, judge, propose
+from language.extraction.candidates import Candidate, candidates
+from language.extraction.language import language_of
+from language.extraction.speech import Turn, marked_speech
+from language.sentences import sentences
 from training import fitting
 
 SAID_ON = datetime.date(2024, 3, 10)

@@ -8,8 +8,8 @@ from functools import cache
 from itertools import permutations
 from statistics import mean
 
-from memory.text.embedder import embed
-from memory.text.subject import Relation, relate
+from language.embedder import embed
+from language.subject import Relation, relate
 from training.fitting import EXAMPLES, read
 
 STORES = EXAMPLES / "pairs" / "stores"

@@ -24,10 +24,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from memory.text import other_models, situations
-from memory.text.embedder import Vector
-from memory.text.ranking import Query, Ranker, best
-from memory.text.words import terms
+from language import other_models, situations
+from language.embedder import Vector
+from language.ranking import Query, Ranker, best
+from language.words import terms
 from training import fitting
 
 SHARPNESS = 30.0  # turns the likeness to a situation into a logit

@@ -4,7 +4,7 @@ The examples are model-written and model-labelled, and every value in them is in
 secret scanner would otherwise report, and is dropped on reading.
 """
 
-from memory.text.secrets import holds_secret
+from language.secrets import holds_secret
 from training import fitting
 
 

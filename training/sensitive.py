@@ -7,9 +7,9 @@ An example is a label, a language and a note, all model-written and model-labell
 from collections import defaultdict
 from collections.abc import Sequence
 
-from memory.text import sensitive
-from memory.text.classifier import Classifier
-from memory.text.embedder import Vector, embed
+from language import sensitive
+from language.classifier import Classifier
+from language.embedder import Vector, embed
 from training import fitting
 
 FOLDS = 5

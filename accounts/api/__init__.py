@@ -1,1 +1,1 @@
-"""What every call of the HTTP API shares."""
+"""Authentication, the rate limit and the base view of the HTTP API."""

@@ -22,9 +22,9 @@ class BearerScheme(OpenApiAuthenticationExtension):
         return {"type": "http", "scheme": "bearer"}
 
 
-class DoorSchema(AutoSchema):
+class BaseSchema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
-        from accounts.api.door import scopes_of  # Django REST framework imports this module while it defines views
+        from accounts.api.base import scopes_of  # Django REST framework imports this module while it defines views
 
         operation = super().get_operation(*args, **kwargs)
         if operation:

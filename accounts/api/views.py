@@ -3,13 +3,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import jobs
-from accounts.api.door import CHAT, READ, Door, open_to
+from accounts.api.base import CHAT, READ, BaseAPIView, open_to
+from core import jobs
 
 
-class Status(Door):
+class StatusView(BaseAPIView):
     @open_to(CHAT, READ)
     @extend_schema(responses=inline_serializer("Status", {"pending": serializers.IntegerField()}))
     def get(self, request: Request) -> Response:
         """How many of this person's background jobs are due or running."""
-        return Response({"pending": jobs.pending(self.actor)})
+        return Response({"pending": jobs.pending(self.actor.person.pk)})

@@ -8,8 +8,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import accounts.sealing
-import accounts.wrapping
+import core.encryption
+import core.fields
 
 
 class Migration(migrations.Migration):
@@ -52,7 +52,7 @@ class Migration(migrations.Migration):
             name="KeyCheck",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("value", accounts.wrapping.WrappedField()),
+                ("value", core.fields.WrappedField()),
             ],
         ),
         migrations.CreateModel(
@@ -94,7 +94,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("digest", models.CharField(max_length=64, unique=True)),
-                ("signing_secret", accounts.wrapping.WrappedField(blank=True, default="")),
+                ("signing_secret", core.fields.WrappedField(blank=True, default="")),
                 ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
@@ -111,7 +111,7 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
-                ("content_key", accounts.wrapping.WrappedField(default=accounts.sealing.new_key)),
+                ("content_key", core.fields.WrappedField(default=core.encryption.new_key)),
             ],
         ),
         migrations.CreateModel(

@@ -8,15 +8,15 @@ from uuid import UUID
 from django.template.defaultfilters import truncatechars
 
 from accounts.actor import Actor
-from accounts.errors import STORAGE_FAILURES, Refusal
 from accounts.models import Installation
 from chats import actions, prompts, queries, turns
 from chats.answering import tools
-from chats.connections import catalogue
-from chats.connections.catalogue import Served
 from chats.models import Chat
 from chats.turns import Turn
-from memory.text.secrets import find_secrets
+from core.exceptions import STORAGE_FAILURES, Refusal
+from language.secrets import find_secrets
+from providers import catalogue
+from providers.catalogue import ConnectedModel
 
 TITLE_LENGTH = 60
 BYTES_A_TOKEN = 3
@@ -27,13 +27,13 @@ log = logging.getLogger(__name__)
 
 
 @dataclass
-class Question:
+class PreparedAnswer:
     actor: Actor
     chat: Chat
     turn: Turn
-    served: Served | None
+    served: ConnectedModel | None
     prompt: prompts.Messages = field(default_factory=list)
-    offered: dict[str, tools.Tool] = field(default_factory=dict)
+    offered: dict[str, tools.ChatTool] = field(default_factory=dict)
 
 
 def prepare(
@@ -42,7 +42,7 @@ def prepare(
     message: str | None = None,
     model: str | None = None,
     earlier: prompts.Messages | None = None,
-) -> Question:
+) -> PreparedAnswer:
     """With no message, the last one is answered again. With no model, the turn is taken and nothing is asked.
 
     `earlier` stands in for the stored transcript, which is not kept for another app.
@@ -62,7 +62,7 @@ def prepare(
     ):
         raise Refusal("transcript_dropped", "This chat's text is no longer kept here. Send its messages as `earlier`.")
     turn = turns.take(actor, chat, text, served.model if served else None, again=again)
-    question, said = Question(actor, chat, turn, served), earlier or []
+    question, said = PreparedAnswer(actor, chat, turn, served), earlier or []
     try:
         if not (
             chat.sealed_title or chat.sealed_app or turn.events

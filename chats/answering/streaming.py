@@ -10,15 +10,15 @@ import httpx2
 import orjson
 from cachetools import TTLCache
 
-from accounts.api.formats import write_json
-from accounts.serving import on_thread
 from chats import actions, prompts
 from chats.answering import markdown, tools
-from chats.answering.preparing import Question
-from chats.connections import checking, clients, completions
-from chats.connections.catalogue import Served
-from chats.connections.clients import ServerFault
-from chats.connections.completions import Answer
+from chats.answering.preparing import PreparedAnswer
+from core.json import write_json
+from core.threads import on_thread
+from providers import client, completions, refresh
+from providers.catalogue import ConnectedModel
+from providers.client import ProviderError
+from providers.completions import Answer
 
 Event = dict[str, Any]
 
@@ -30,7 +30,7 @@ REFUSES_TOOLS = (400, 404, 422, 500, 501)  # as each server answers when the mod
 _without_tools: TTLCache[str, bool] = TTLCache(1000, 3600)
 
 
-async def events(question: Question) -> AsyncGenerator[bytes, None]:
+async def events(question: PreparedAnswer) -> AsyncGenerator[bytes, None]:
     yield _sent({"type": "turn", "turn": question.turn})
     if question.served is None:
         yield _sent({"type": "done", "id": None, "content": "", "html": ""})
@@ -44,7 +44,7 @@ async def events(question: Question) -> AsyncGenerator[bytes, None]:
                 if "text" in event and time.monotonic() - rendered_at > RENDER_SECONDS * (1 + len(text) / 4000):
                     event["html"], rendered_at = await asyncio.to_thread(markdown.render, text), time.monotonic()
                 yield _sent(event)
-    except ServerFault as fault:
+    except ProviderError as fault:
         yield _sent({"type": "error", **fault.as_dict()})
     finally:  # also when the person has pressed Stop
         message_id = await on_thread(actions.record_answer, question.actor, question.chat.pk, text) if text else None
@@ -52,7 +52,7 @@ async def events(question: Question) -> AsyncGenerator[bytes, None]:
     yield _sent({"type": "done", "id": message_id, "content": text, "html": html})
 
 
-async def _converse(question: Question, served: Served) -> AsyncGenerator[Event, None]:
+async def _converse(question: PreparedAnswer, served: ConnectedModel) -> AsyncGenerator[Event, None]:
     messages = list(question.prompt)
     for left in reversed(range(TOOL_ROUNDS + 1)):
         answer, shown = Answer(), 0
@@ -63,11 +63,11 @@ async def _converse(question: Question, served: Served) -> AsyncGenerator[Event,
                     yield {"type": "text", "text": answer.text[shown:]}
                     shown = len(answer.text)
         if answer.error:
-            raise ServerFault("model_server_failed", f"The model server reported: {answer.error}")
+            raise ProviderError("model_server_failed", f"The model server reported: {answer.error}")
         calls = list(answer.tool_calls.values())[:CALLS_A_ROUND]
         if not calls:
             if not answer.text:
-                raise ServerFault("empty_answer", "The model gave no answer.")
+                raise ProviderError("empty_answer", "The model gave no answer.")
             return
         if answer.text:
             yield {"type": "text", "text": "\n\n"}
@@ -80,17 +80,17 @@ async def _converse(question: Question, served: Served) -> AsyncGenerator[Event,
                     tools.call, question.actor, question.chat, served.model, tool, call["arguments"]
                 )
             messages.append({"role": "tool", "tool_call_id": call["id"], "content": result})
-    raise ServerFault("empty_answer", "The model kept calling tools, and gave no answer.")
+    raise ProviderError("empty_answer", "The model kept calling tools, and gave no answer.")
 
 
-async def _ask(served: Served, messages: prompts.Messages, offered: list[tools.Tool]) -> httpx2.Response:
+async def _ask(served: ConnectedModel, messages: prompts.Messages, offered: list[tools.ChatTool]) -> httpx2.Response:
     """No list of models says which can call tools, so they are offered until a model refuses them."""
     body: dict[str, Any] = {"model": served.offer.name, "messages": messages, "stream": True}
     if offered and served.name not in _without_tools:
         body["tools"] = [tool.declaration for tool in offered]
-    response = await clients.complete(served.connection, orjson.dumps(body))
+    response = await client.complete(served.connection, orjson.dumps(body))
     if response.is_success:
-        checking.check_soon(served.connection)
+        refresh.check_soon(served.connection)
         return response
     said = completions.complaint(completions.parsed(await completions.whole(response, served.connection)))
     said = said and f" It says: “{said}”"
@@ -98,11 +98,11 @@ async def _ask(served: Served, messages: prompts.Messages, offered: list[tools.T
         _without_tools[served.name] = True
         return await _ask(served, messages, [])
     if response.status_code == 429:
-        raise ServerFault("model_server_busy", f"The model server is limiting requests. Try again soon.{said}")
-    raise ServerFault("model_server_failed", f"The model server answered with status {response.status_code}.{said}")
+        raise ProviderError("model_server_busy", f"The model server is limiting requests. Try again soon.{said}")
+    raise ProviderError("model_server_failed", f"The model server answered with status {response.status_code}.{said}")
 
 
-async def _read(answer: Answer, response: httpx2.Response, served: Served) -> AsyncGenerator[None, None]:
+async def _read(answer: Answer, response: httpx2.Response, served: ConnectedModel) -> AsyncGenerator[None, None]:
     if completions.is_stream(response):
         async with aclosing(answer.follow(response)) as lines:
             async for _ in lines:

@@ -6,27 +6,23 @@ from dataclasses import dataclass
 from typing import Any
 
 from accounts.actor import Actor
-from accounts.errors import STORAGE_FAILURES, Refusal
-from chats import queries, sent, snapshots
-from chats.connections.completions import parsed
-from chats.history import searching
-from chats.history import tool as history
+from chats import queries
 from chats.models import Chat
-from memory.files import reading
-from memory.policy import EXPLANATIONS, Model, Reason
-
-FILE_SHARE = 0.25  # of the window
+from core.exceptions import STORAGE_FAILURES, Refusal
+from memory.policy import EXPLANATIONS, LanguageModel, Reason
+from providers.completions import parsed
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Tool:
+class ChatTool:
     name: str
     description: str
     argument: str
     activity: str  # what the transcript shows meanwhile
-    run: Callable[[Actor, str, Model, Chat], str]
+    run: Callable[[Actor, str, LanguageModel, Chat], str]
+    is_offered: Callable[[Actor], bool] = lambda actor: True
 
     @property
     def declaration(self) -> dict[str, Any]:
@@ -37,30 +33,18 @@ class Tool:
         }
 
 
-def _read_file(actor: Actor, path: str, model: Model, chat: Chat) -> str:
-    """From the chat's snapshot. As in a turn, notes are not sent without a record of it."""
-    memory = reading.readable(actor, model, chat)
-    view = snapshots.view_of(chat, memory)
-    text, wordings = reading.open_file(view, memory, chat.project, path, int(model.window * FILE_SHARE))
-    sent.record_looked_up(chat, sent.BROWSED, snapshots.names(wordings))
-    return text
+TOOLS: dict[str, ChatTool] = {}
 
 
-def _search(actor: Actor, query: str, model: Model, chat: Chat) -> str:
-    search = searching.for_model(actor, query, model, chat.project, chat, without=chat.pk)
-    sent.record_looked_up(chat, sent.QUOTED, [f"{result.chat} {result.message}" for result in search.results])
-    return history.as_text(actor, search, without=chat.pk)
+def register(tool: ChatTool) -> None:
+    TOOLS[tool.name] = tool
 
 
-READ_FILE = Tool("read_memory_file", reading.DESCRIPTION, "path", "Browsing memories", _read_file)
-SEARCH = Tool("search_past_chats", history.DESCRIPTION, "query", "Searching past chats", _search)
+def offered(actor: Actor) -> dict[str, ChatTool]:
+    return {name: tool for name, tool in TOOLS.items() if tool.is_offered(actor)}
 
 
-def offered(actor: Actor) -> dict[str, Tool]:
-    return {tool.name: tool for tool in ([READ_FILE, SEARCH] if history.is_offered(actor) else [READ_FILE])}
-
-
-def call(actor: Actor, chat: Chat, model: Model, tool: Tool, arguments: str) -> str:
+def call(actor: Actor, chat: Chat, model: LanguageModel, tool: ChatTool, arguments: str) -> str:
     argument = parsed(arguments.encode()).get(tool.argument)
     if not isinstance(argument, str):
         return f"This tool takes one string, named {tool.argument}."

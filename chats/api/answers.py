@@ -6,17 +6,17 @@ from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 
-from accounts.api.door import CHAT, Door, open_to
-from accounts.api.fields import Choice, Text
-from accounts.serving import UNBUFFERED, Deferred
+from accounts.api.base import CHAT, BaseAPIView, open_to
 from chats.answering import preparing, streaming
 from chats.api.chats import MAX_MESSAGES
 from chats.models import MAX_MESSAGE
+from core.api.fields import StrictCharField, StrictChoiceField
+from core.threads import UNBUFFERED, Deferred
 
 
 class SaidSerializer(serializers.Serializer):
-    role = Choice(preparing.ROLES)
-    content = Text(max_length=MAX_MESSAGE, trim_whitespace=False)
+    role = StrictChoiceField(preparing.ROLES)
+    content = StrictCharField(max_length=MAX_MESSAGE, trim_whitespace=False)
 
 
 class QuestionSerializer(serializers.Serializer):
@@ -26,16 +26,18 @@ class QuestionSerializer(serializers.Serializer):
         required=False,
         help_text="The transcript so far. An app with a token sends it, since its text is not kept.",
     )
-    message = Text(
+    message = StrictCharField(
         max_length=MAX_MESSAGE,
         required=False,
         trim_whitespace=False,
         help_text="Leave it out to answer the last one again.",
     )
-    model = Text(required=False, allow_null=True, help_text="A name from `models/`. With none, only the turn is taken.")
+    model = StrictCharField(
+        required=False, allow_null=True, help_text="A name from `models/`. With none, only the turn is taken."
+    )
 
 
-class Answers(Door):
+class AnswerView(BaseAPIView):
     @open_to(CHAT)
     @extend_schema(request=QuestionSerializer, responses={(200, "text/event-stream"): OpenApiTypes.STR})
     def post(self, request: Request, id: UUID) -> HttpResponse:

@@ -7,12 +7,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api import paging
-from accounts.api.door import CHAT, READ, Door, open_to
-from accounts.api.fields import Choice, Flag, Id, Moment, Text
+from accounts.api.base import CHAT, READ, BaseAPIView, open_to
 from chats import actions, queries
 from chats.answering import markdown
 from chats.models import MAX_MESSAGE, MAX_TITLE, Message
+from core.api import pagination
+from core.api.fields import StrictBooleanField, StrictCharField, StrictChoiceField, StrictDateTimeField, StrictUUIDField
 from projects import queries as projects
 
 MAX_MESSAGES = 5000
@@ -20,29 +20,29 @@ EPOCH, TICK = datetime(1970, 1, 1, tzinfo=UTC), timedelta(microseconds=1)
 
 
 class NewMessageSerializer(serializers.Serializer):
-    role = Choice(Message.Role.values)
-    content = Text(max_length=MAX_MESSAGE, allow_blank=True, allow_null=True, trim_whitespace=False)
+    role = StrictChoiceField(Message.Role.values)
+    content = StrictCharField(max_length=MAX_MESSAGE, allow_blank=True, allow_null=True, trim_whitespace=False)
 
 
 class EarlierMessageSerializer(NewMessageSerializer):
-    created_at = Moment(required=False, allow_null=True)
+    created_at = StrictDateTimeField(required=False, allow_null=True)
 
 
 class ChatChangeSerializer(serializers.Serializer):
-    title = Text(max_length=MAX_TITLE, required=False, allow_blank=True)
-    archived = Flag(required=False)
+    title = StrictCharField(max_length=MAX_TITLE, required=False, allow_blank=True)
+    archived = StrictBooleanField(required=False)
 
 
 class NewChatSerializer(serializers.Serializer):
-    title = Text(max_length=MAX_TITLE, required=False, allow_blank=True)
-    project = Id(required=False, allow_null=True)
-    temporary = Flag(required=False)
+    title = StrictCharField(max_length=MAX_TITLE, required=False, allow_blank=True)
+    project = StrictUUIDField(required=False, allow_null=True)
+    temporary = StrictBooleanField(required=False)
     messages = serializers.ListField(child=EarlierMessageSerializer(), max_length=MAX_MESSAGES, required=False)
 
 
 class MessageSerializer(serializers.Serializer):
     id = serializers.UUIDField()
-    role = Choice(Message.Role.values)
+    role = StrictChoiceField(Message.Role.values)
     content = serializers.CharField(help_text="Empty once another app's text has been dropped.")
     html = serializers.CharField(required=False, help_text="An answer's Markdown as safe HTML, with `?html=true`.")
     created_at = serializers.DateTimeField()
@@ -65,19 +65,19 @@ class WholeChatSerializer(ChatSerializer):
 
 class ChatFilterSerializer(serializers.Serializer):
     archived = serializers.BooleanField(default=False)
-    project = Id(required=False)
+    project = StrictUUIDField(required=False)
 
 
 class RenderingSerializer(serializers.Serializer):
     html = serializers.BooleanField(default=False)
 
 
-class Chats(Door):
+class ChatListView(BaseAPIView):
     @open_to(CHAT, READ)
     @extend_schema(
         operation_id="chats_list",
-        parameters=[ChatFilterSerializer, paging.PageRequestSerializer],
-        responses=paging.page_of(ChatSerializer),
+        parameters=[ChatFilterSerializer, pagination.PageRequestSerializer],
+        responses=pagination.page_of(ChatSerializer),
     )
     def get(self, request: Request) -> Response:
         """Recents: chats from every app, latest first. Temporary chats are never listed."""
@@ -85,14 +85,14 @@ class Chats(Door):
         chats = queries.recent(self.actor, wanted["archived"])
         if "project" in wanted:
             chats = chats.filter(project=projects.get(self.actor, wanted["project"]))
-        size, cursor = paging.wanted(request)
+        size, cursor = pagination.wanted(request)
         if cursor is not None:
             chats = chats.filter(updated_at__lt=EPOCH + abs(cursor) * TICK)
         batches = (list(chats[start : start + size + 1]) for start in count(0, size + 1))
         reached = (
             chat for chat in chain.from_iterable(takewhile(bool, batches)) if queries.may_reach(self.actor, chat)
         )
-        page, following = paging.cut(request, (((EPOCH - chat.updated_at) // TICK, chat) for chat in reached))
+        page, following = pagination.cut(request, (((EPOCH - chat.updated_at) // TICK, chat) for chat in reached))
         return Response({"results": [queries.describe(chat) for chat in page], "next": following})
 
     @open_to(CHAT)
@@ -105,7 +105,7 @@ class Chats(Door):
         )
 
 
-class OneChat(Door):
+class ChatDetailView(BaseAPIView):
     @open_to(CHAT, READ)
     @extend_schema(parameters=[RenderingSerializer], responses=WholeChatSerializer)
     def get(self, request: Request, id: UUID) -> Response:
@@ -131,7 +131,7 @@ class OneChat(Door):
         return Response(status=204)
 
 
-class Messages(Door):
+class MessageListView(BaseAPIView):
     @open_to(CHAT)
     @extend_schema(
         request=NewMessageSerializer, responses={201: inline_serializer("Recorded", {"id": serializers.UUIDField()})}

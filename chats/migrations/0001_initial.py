@@ -7,8 +7,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import accounts.sealing
-import accounts.wrapping
+import core.encryption
+import core.fields
 
 
 class Migration(migrations.Migration):
@@ -27,7 +27,7 @@ class Migration(migrations.Migration):
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
                 ("name", models.CharField(max_length=60)),
                 ("base_url", models.CharField(max_length=500)),
-                ("api_key", accounts.wrapping.WrappedField(blank=True, default="")),
+                ("api_key", core.fields.WrappedField(blank=True, default="")),
                 (
                     "location",
                     models.CharField(
@@ -221,7 +221,7 @@ class Migration(migrations.Migration):
             name="SearchIndex",
             fields=[
                 ("id", models.UUIDField(default=uuid.uuid4, editable=False, primary_key=True, serialize=False)),
-                ("key", accounts.wrapping.WrappedField(default=accounts.sealing.new_key)),
+                ("key", core.fields.WrappedField(default=core.encryption.new_key)),
                 ("embedding_model", models.CharField(blank=True, max_length=500)),
                 ("revision", models.BigIntegerField(default=0)),
                 ("shelvings", models.BigIntegerField(default=0)),

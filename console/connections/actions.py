@@ -8,12 +8,13 @@ import httpx2
 from django.db import transaction
 
 from accounts.actor import Actor
-from accounts.errors import NotFound, Refusal
-from chats.connections import catalogue, checking
-from chats.connections.catalogue import Served
-from chats.connections.discovery import Offer
-from chats.models import Connection
 from console.actions import log, require_owner
+from core import secure_delete
+from core.exceptions import NotFound, Refusal
+from providers import catalogue, refresh
+from providers.catalogue import ConnectedModel
+from providers.discovery import ModelInfo
+from providers.models import Connection
 
 MAX_CONNECTIONS = 50
 
@@ -45,7 +46,7 @@ def try_out(actor: Actor, connection_id: UUID | None, **values: Any) -> Connecti
         raise Refusal("invalid", "The key holds characters that no key has. Copy it again.")
     for name, value in values.items():
         setattr(connection, name, value)
-    checking.ask(connection)
+    refresh.ask(connection)
     if connection.fault and not urlsplit(connection.base_url).path:
         with_version = try_out(actor, connection_id, **values | {"base_url": f"{connection.base_url}/v1"})
         return with_version if not with_version.fault or not connection_id else connection
@@ -59,28 +60,31 @@ def save(actor: Actor, connection_id: UUID | None, **values: Any) -> Connection:
         if not connection_id and Connection.objects.count() >= MAX_CONNECTIONS:
             raise Refusal("limit_reached", f"An installation can have {MAX_CONNECTIONS} connections at most.")
         connection.save()
-        checking.announce_change()
+        secure_delete.schedule(Connection)  # any earlier key
+        refresh.announce_change()
         verb = "Changed the connection" if connection_id else "Connected"
         log(actor, f"{verb} {connection} at {connection.base_url}, as {connection.location}")
     return connection
 
 
 def check(actor: Actor, connection_id: UUID) -> Connection:
-    checking.check(connection := find(actor, connection_id))
+    refresh.check(connection := find(actor, connection_id))
     return connection
 
 
 @transaction.atomic
 def delete(actor: Actor, connection_id: UUID) -> None:
     connection = find(actor, connection_id)
-    connection.delete()
-    checking.announce_change()
+    secure_delete.delete(connection)
+    refresh.announce_change()
     log(actor, f"Removed the connection {connection}")
 
 
 def describe(connection: Connection) -> dict[str, Any]:
     shown = ["id", "name", "base_url", "location", "context_window", "fault", "checked_at"]
-    models = [catalogue.describe(Served(offer["name"], Offer(**offer), connection)) for offer in connection.offers]
+    models = [
+        catalogue.describe(ConnectedModel(offer["name"], ModelInfo(**offer), connection)) for offer in connection.offers
+    ]
     return {name: getattr(connection, name) for name in shown} | {"has_key": bool(connection.api_key), "models": models}
 
 

@@ -5,21 +5,25 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.fields import Choice, Text, Whole
-from chats.api.models import ConnectedModelSerializer
-from chats.models import Connection
-from console.api import OwnerDoor
+from console.api import OwnerAPIView
 from console.connections import actions
+from core.api.fields import StrictCharField, StrictChoiceField, StrictIntegerField
+from providers.models import Connection
+from providers.serializers import ConnectedModelSerializer
 
 MAX_WINDOW = 100_000_000
 
 
 class NewConnectionSerializer(serializers.Serializer):
-    name = Text(max_length=60)
-    base_url = Text(max_length=490, help_text="Usually ends in /v1. Changing its host clears the key and the location.")
-    api_key = Text(max_length=4000, required=False, allow_blank=True, write_only=True)
-    location = Choice(Connection.Location.values, required=False, help_text="Outside unless you say otherwise.")
-    context_window = Whole(
+    name = StrictCharField(max_length=60)
+    base_url = StrictCharField(
+        max_length=490, help_text="Usually ends in /v1. Changing its host clears the key and the location."
+    )
+    api_key = StrictCharField(max_length=4000, required=False, allow_blank=True, write_only=True)
+    location = StrictChoiceField(
+        Connection.Location.values, required=False, help_text="Outside unless you say otherwise."
+    )
+    context_window = StrictIntegerField(
         min_value=1,
         max_value=MAX_WINDOW,
         required=False,
@@ -29,8 +33,8 @@ class NewConnectionSerializer(serializers.Serializer):
 
 
 class ConnectionChangeSerializer(NewConnectionSerializer):
-    name = Text(max_length=60, required=False)
-    base_url = Text(max_length=490, required=False)
+    name = StrictCharField(max_length=60, required=False)
+    base_url = StrictCharField(max_length=490, required=False)
 
 
 class ConnectionSerializer(NewConnectionSerializer):
@@ -41,7 +45,7 @@ class ConnectionSerializer(NewConnectionSerializer):
     checked_at = serializers.DateTimeField(allow_null=True)
 
 
-class Connections(OwnerDoor):
+class ConnectionListView(OwnerAPIView):
     @extend_schema(
         operation_id="org_connections_list",
         responses=inline_serializer("Connections", {"results": ConnectionSerializer(many=True)}),
@@ -56,7 +60,7 @@ class Connections(OwnerDoor):
         return Response(actions.describe(actions.save(self.actor, None, **self.read(NewConnectionSerializer))), 201)
 
 
-class OneConnection(OwnerDoor):
+class ConnectionDetailView(OwnerAPIView):
     @extend_schema(responses=ConnectionSerializer)
     def get(self, request: Request, id: UUID) -> Response:
         """A connection. Its key is never shown. For owners."""
@@ -74,7 +78,7 @@ class OneConnection(OwnerDoor):
         return Response(status=204)
 
 
-class Test(OwnerDoor):
+class ConnectionTestView(OwnerAPIView):
     @extend_schema(request=None, responses=ConnectionSerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Ask the server for its models again. For owners."""

@@ -9,11 +9,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api import paging
-from accounts.api.door import CHAT, READ, Door, open_to
-from accounts.api.fields import Choice, Flag, Id, Text, Whole
+from accounts.api.base import CHAT, READ, BaseAPIView, open_to
+from core.api import pagination
+from core.api.fields import StrictBooleanField, StrictCharField, StrictChoiceField, StrictIntegerField, StrictUUIDField
 from memory import queries, undo, writing
-from memory.api.shapes import NoteSerializer, SavedNoteSerializer, describe_saved, status_of
+from memory.api.serializers import NoteSerializer, SavedNoteSerializer, describe_saved, status_of
 from memory.models import Kind, Note, Source
 from projects import queries as projects
 
@@ -21,22 +21,22 @@ ACCOUNT = "account"
 
 
 class NewNoteSerializer(serializers.Serializer):
-    text = Text()
-    kind = Choice(Kind.values, required=False, allow_null=True, help_text="Picked for you if left out.")
-    pinned = Flag(required=False)
-    project = Id(required=False, allow_null=True)
+    text = StrictCharField()
+    kind = StrictChoiceField(Kind.values, required=False, allow_null=True, help_text="Picked for you if left out.")
+    pinned = StrictBooleanField(required=False)
+    project = StrictUUIDField(required=False, allow_null=True)
 
 
 class NoteChangeSerializer(NewNoteSerializer):
-    text = Text(required=False)
+    text = StrictCharField(required=False)
 
 
 class UndoSerializer(serializers.Serializer):
-    undo = Text()
+    undo = StrictCharField()
 
 
 class RestoreSerializer(serializers.Serializer):
-    version = Whole()
+    version = StrictIntegerField()
 
 
 class WordingSerializer(serializers.Serializer):
@@ -61,7 +61,7 @@ class NoteFilter(django_filters.FilterSet):
         return rows.filter(project=projects.get(self.request.actor, project_id))
 
 
-class Notes(Door):
+class NoteListView(BaseAPIView):
     @open_to(READ)
     @extend_schema(
         operation_id="notes_list",
@@ -71,9 +71,9 @@ class Notes(Door):
             OpenApiParameter("source", str, enum=Source.values),
             OpenApiParameter("pinned", bool),
             OpenApiParameter("project", str, description=f"A project's id, or `{ACCOUNT}`."),
-            paging.PageRequestSerializer,
+            pagination.PageRequestSerializer,
         ],
-        responses=paging.page_of(NoteSerializer),
+        responses=pagination.page_of(NoteSerializer),
     )
     def get(self, request: Request) -> Response:
         """The person's notes of every scope, newest first."""
@@ -86,7 +86,7 @@ class Notes(Door):
         notes = queries.listing(self.actor, memory, words, filters.qs if narrowed else None)
         # Without a search the cursor is a note's own number, so that deleting while paging skips nothing.
         keyed: Any = enumerate(notes) if words else ((-note.sequence, note) for note in notes)
-        page, following = paging.cut(request, keyed)
+        page, following = pagination.cut(request, keyed)
         return Response({"results": queries.with_uses(memory, page), "next": following})
 
     @open_to(CHAT)
@@ -97,7 +97,7 @@ class Notes(Door):
         return Response(describe_saved(saved), status_of(saved))
 
 
-class OneNote(Door):
+class NoteDetailView(BaseAPIView):
     @open_to(READ)
     @extend_schema(responses=NoteSerializer)
     def get(self, request: Request, id: UUID) -> Response:
@@ -117,7 +117,7 @@ class OneNote(Door):
         return Response({"undo": token, "chat": note.chat, "message": note.message})
 
 
-class History(Door):
+class NoteHistoryView(BaseAPIView):
     @open_to(READ)
     @extend_schema(responses=inline_serializer("History", {"results": WordingSerializer(many=True)}))
     def get(self, request: Request, id: UUID) -> Response:
@@ -128,14 +128,14 @@ class History(Door):
         )
 
 
-class Restore(Door):
+class NoteRestoreView(BaseAPIView):
     @extend_schema(request=RestoreSerializer, responses=SavedNoteSerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Give a note one of its earlier wordings again."""
         return Response(describe_saved(writing.restore(self.actor, id, **self.read(RestoreSerializer))))
 
 
-class Approve(Door):
+class NoteApproveView(BaseAPIView):
     @extend_schema(request=None, responses=SavedNoteSerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Let models have an instruction that an agent saved."""
@@ -143,7 +143,7 @@ class Approve(Door):
         return Response(describe_saved(writing.approve(self.actor, id)))
 
 
-class Undo(Door):
+class UndoView(BaseAPIView):
     @open_to(CHAT)
     @extend_schema(request=UndoSerializer, responses=inline_serializer("Undone", {"notes": NoteSerializer(many=True)}))
     def post(self, request: Request) -> Response:

@@ -7,8 +7,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import accounts.sealing
-import accounts.wrapping
+import core.encryption
+import core.fields
 
 
 class Migration(migrations.Migration):
@@ -33,7 +33,7 @@ class Migration(migrations.Migration):
                         to=settings.AUTH_USER_MODEL,
                     ),
                 ),
-                ("notes_key", accounts.wrapping.WrappedField(default=accounts.sealing.new_key)),
+                ("notes_key", core.fields.WrappedField(default=core.encryption.new_key)),
                 ("use_memory", models.BooleanField(default=True)),
                 ("include_sensitive", models.BooleanField(default=False)),
                 (

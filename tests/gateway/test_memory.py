@@ -2,12 +2,12 @@ import pytest
 from django.db import OperationalError
 
 from accounts.models import Keyring
-from benchmarks import material
-from benchmarks.model_server import Reply
 from chats.models import Chat, Message
-from memory import indexes, writing
+from memory import index_cache, writing
 from memory.models import Memory
-from tests.gateway.talking import assistant, user
+from tests.support.model_server import Reply
+from tests.support.talking import assistant, user
+from training import material
 
 SYSTEM = {"role": "system", "content": "You are Pip."}
 DOCUMENTS = '### Task:\nRespond to the user query.\n\n<context>\n<source id="1">{}</source>\n</context>\n\n{}'
@@ -250,7 +250,7 @@ def test_documents_are_not_the_persons_words(app, ada, layout):
 @pytest.mark.parametrize("damaged", [Memory, Keyring])
 def test_when_memory_cannot_be_read_the_request_goes_on_and_a_header_says_so(app, ada, damaged):
     ada.add("My oven shows Celsius")
-    indexes.drop(ada.person.pk)
+    index_cache.drop(ada.person.pk)
     damaged.objects.update(**{"notes_key" if damaged is Memory else "content_key": "00" * 32})
     given = app.say("Remember that I am left-handed.")
     assert app.memory == "unavailable"

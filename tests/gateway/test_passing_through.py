@@ -7,12 +7,13 @@ from pathlib import Path
 import openai
 import pytest
 
-from benchmarks.model_server import Reply
-from benchmarks.server import free_port
-from chats.connections import checking, clients
-from chats.models import Connection
-from tests.cast import Caller
-from tests.gateway.talking import assistant, eventually, user
+from providers import client as clients
+from providers import refresh
+from providers.models import Connection
+from tests.support.cast import Caller
+from tests.support.model_server import Reply
+from tests.support.server import free_port
+from tests.support.talking import assistant, eventually, user
 
 CALL = {"id": "call_1", "type": "function", "function": {"name": "weather", "arguments": '{"city": "Oslo"}'}}
 
@@ -106,7 +107,7 @@ def test_a_redirect_is_not_followed(app, upstream):
 
 def test_a_server_that_is_down_gives_an_error_in_openais_shape(sdk):
     Connection.objects.update(base_url=f"http://127.0.0.1:{free_port()}/v1")
-    checking.announce_change()
+    refresh.announce_change()
     with pytest.raises(openai.InternalServerError, match="could not be reached") as raised:
         sdk.chat.completions.create(model="scripted", messages=[user("Hello")])
     assert raised.value.code == "model_server_unreachable"
@@ -154,7 +155,7 @@ def test_a_name_that_a_lone_server_does_not_list_counts_as_outside(app, ada, ups
 
 def test_with_no_connection_the_error_says_how_to_get_one(app):
     Connection.objects.all().delete()
-    checking.announce_change()
+    refresh.announce_change()
     response = app.post("Hello")
     assert response.status_code == 404
     assert "connect one in the console" in response.json()["error"]["message"]

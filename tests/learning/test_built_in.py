@@ -3,13 +3,14 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from accounts import holdings
+from accounts import export_registry
 from accounts.models import Installation, Person, SharedApp, Token
-from chats.learning import rounds
-from chats.models import Chat, Deletion, Message
-from memory.text import words
-from memory.text.subject.reading import read
-from tests.cast import Caller
+from chats.models import Chat, Message
+from language import words
+from language.subject.reading import read
+from learning import runner
+from learning.models import DeletedNote
+from tests.support.cast import Caller
 
 TURIN = "I live in Turin. Where can I swim?"
 
@@ -65,7 +66,7 @@ def test_earlier_messages_are_learned_from_only_on_request_and_only_once(ada, la
 
 
 def test_a_long_chat_is_learned_from_to_its_end(ada, monkeypatch):
-    monkeypatch.setattr(rounds, "MESSAGES_A_STEP", 2)
+    monkeypatch.setattr(runner, "MESSAGES_A_STEP", 2)
     learn(ada, told(ada, "hello", "thanks", "go on", "ok", TURIN))
     assert ada.texts() == ["I live in Turin"]
 
@@ -202,11 +203,11 @@ def test_an_erasure_takes_the_learning_still_to_be_done(ada, later, scope, left)
 
 
 def test_an_erasure_in_the_middle_of_a_job_wins(ada, later, monkeypatch):
-    def erasing_meanwhile(*arguments, propose=rounds.propose):
+    def erasing_meanwhile(*arguments, propose=runner.propose):
         ada.ok("POST", "erase/", {"confirm": "DELETE", "scope": "all"})
         return propose(*arguments)
 
-    monkeypatch.setattr(rounds, "propose", erasing_meanwhile)
+    monkeypatch.setattr(runner, "propose", erasing_meanwhile)
     ada.turn(TURIN)
     later()
     assert ada.texts() == []
@@ -216,11 +217,11 @@ def test_a_deleted_note_is_not_learned_again_from_earlier_messages_in_any_wordin
     note = ada.add("My kayak is called Juniper")
     ada.turn("I have a kayak named Juniper. I speak Dutch.")
     ada.ok("DELETE", f"notes/{note['id']}/")
-    (kept,) = holdings.export(ada.actor)["deletions"]
+    (kept,) = export_registry.export(ada.actor)["deletions"]
     assert "juniper" not in str(kept).lower()
     later()
     assert ada.texts() == ["I speak Dutch"]
-    assert not Deletion.objects.exists()
+    assert not DeletedNote.objects.exists()
 
 
 def test_a_deleted_note_can_be_learned_from_a_later_message(ada, later):
@@ -233,13 +234,13 @@ def test_a_deleted_note_can_be_learned_from_a_later_message(ada, later):
 
 def test_no_fingerprint_is_kept_without_a_message_that_needs_it(ada, work):
     ada.ok("DELETE", f"notes/{ada.add('I speak Dutch')['id']}/")
-    assert not Deletion.objects.exists()
+    assert not DeletedNote.objects.exists()
     chat = told(ada, TURIN)
     ada.ok("DELETE", f"notes/{ada.add('I speak Dutch')['id']}/")
-    assert Deletion.objects.exists()
+    assert DeletedNote.objects.exists()
     ada.ok("DELETE", f"chats/{chat}/")
     work()
-    assert not Deletion.objects.exists()
+    assert not DeletedNote.objects.exists()
 
 
 def test_a_save_that_was_undone_is_not_learned(ada, later):
@@ -311,12 +312,12 @@ def test_a_damaged_message_does_not_hold_up_the_next(ada):
 
 
 def test_a_message_that_the_learner_trips_over_does_not_hold_up_the_next(ada, monkeypatch):
-    def tripping(text, *rest, propose=rounds.propose):
+    def tripping(text, *rest, propose=runner.propose):
         if text != TURIN:
             raise IndexError
         return propose(text, *rest)
 
-    monkeypatch.setattr(rounds, "propose", tripping)
+    monkeypatch.setattr(runner, "propose", tripping)
     learn(ada, told(ada, "I speak Dutch", TURIN))
     assert ada.texts() == ["I live in Turin"]
 

@@ -1,8 +1,8 @@
 from playwright.sync_api import expect
 
 from accounts.models import Installation
-from benchmarks.model_server import Reply
-from tests.browser.looks import assert_usable
+from tests.support.looks import assert_usable
+from tests.support.model_server import Reply
 
 PAGE = "/console/learning/"
 SETTINGS = {

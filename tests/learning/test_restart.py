@@ -2,7 +2,7 @@ import signal
 
 import pytest
 
-from benchmarks.server import LOCAL, running
+from tests.support.server import LOCAL, running
 
 
 @pytest.mark.own_servers

@@ -6,10 +6,11 @@ import pytest
 from django.utils import timezone
 
 from accounts.models import Installation
-from benchmarks.model_server import Reply
-from chats.learning import model_calls, rounds, schedule
-from chats.models import Chat, Connection
-from tests.cast import LOCAL
+from chats.models import Chat
+from learning import model_client, runner, schedule
+from providers.models import Connection
+from tests.support.cast import LOCAL
+from tests.support.model_server import Reply
 
 SAID = "Home is Turin these days. Where can I swim? I speak Dutch."
 BY_THE_BUILT_IN_LEARNER = "I speak Dutch"
@@ -152,7 +153,7 @@ def test_the_outside_rule_holds(ada, connect, later, choice, owner_allows, for_t
 def test_a_failing_model_is_tried_again_and_then_the_built_in_learner_serves(
     ada, model, later, failure, monkeypatch, caplog
 ):
-    monkeypatch.setattr(model_calls, "SECONDS", 0.2 if failure.wait else 30)
+    monkeypatch.setattr(model_client, "SECONDS", 0.2 if failure.wait else 30)
     monkeypatch.setattr(schedule, "BACK_OFF", (600, 600))
     model.usual = failure
     ada.turn(SAID)
@@ -196,14 +197,14 @@ def test_a_model_that_is_no_longer_connected_leaves_it_to_the_built_in_learner(a
 def test_what_the_person_does_while_the_model_thinks_wins(ada, model, later, monkeypatch, meanwhile):
     note = ada.add("I live in Turin")
 
-    def slowly(*arguments, complete=model_calls.complete):
+    def slowly(*arguments, complete=model_client.complete):
         if meanwhile == "deletion":
             ada.ok("DELETE", f"notes/{note['id']}/")
         else:
             ada.ok("PATCH", f"chats/{chat}/memory/", {"enabled": False})
         return complete(*arguments)
 
-    monkeypatch.setattr(model_calls, "complete", slowly)
+    monkeypatch.setattr(model_client, "complete", slowly)
     ada.turn(SAID, chat := ada.chat())
     later()
     assert len(model.completions) == 1
@@ -211,12 +212,12 @@ def test_what_the_person_does_while_the_model_thinks_wins(ada, model, later, mon
 
 
 def test_a_busy_model_takes_no_more_threads_and_holds_nobody_up_for_long(ada, model, monkeypatch):
-    monkeypatch.setattr(rounds, "_model_slots", threading.Semaphore(0))
+    monkeypatch.setattr(runner, "_model_slots", threading.Semaphore(0))
     ada.turn(SAID)
     Chat.objects.update(learn_at=timezone.now())
-    rounds.learn_due(ada.actor)
+    runner.learn_due(ada.actor)
     assert (ada.texts(), ada.ok("GET", "status/")["pending"]) == ([], 1)
-    Chat.objects.update(learn_at=timezone.now() - rounds.LONGEST_QUEUE)
-    rounds.learn_due(ada.actor)
+    Chat.objects.update(learn_at=timezone.now() - runner.LONGEST_QUEUE)
+    runner.learn_due(ada.actor)
     assert BY_THE_BUILT_IN_LEARNER in ada.texts()
     assert model.completions == []

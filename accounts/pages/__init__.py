@@ -1,1 +1,0 @@
-"""The pages about an account, and what all pages share."""

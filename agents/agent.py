@@ -1,0 +1,37 @@
+from dataclasses import dataclass
+
+from accounts.actor import Actor
+from accounts.models import Token
+from memory.policy import LanguageModel, Switches, Use
+from projects import queries as projects
+from projects.models import Project
+
+
+@dataclass(frozen=True)
+class Agent:
+    """Whoever calls MCP. To the switches it is a chat of its own, whose consent was given with its token."""
+
+    actor: Actor
+    token: Token
+
+    memory_enabled = True
+    temporary = False
+
+    @property
+    def send_outside(self) -> bool:
+        return self.token.send_outside
+
+    @property
+    def model(self) -> LanguageModel:
+        return LanguageModel("agent", local=self.token.local)
+
+    @property
+    def project(self) -> Project | None:
+        return projects.resolve(self.actor, None)
+
+    @property
+    def may_write(self) -> bool:
+        return self.token.scope != Token.Scope.READ
+
+    def may_read(self) -> bool:
+        return Switches.of(self.actor).blocked(Use.SEND, self, self.model) is None

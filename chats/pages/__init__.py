@@ -1,1 +1,0 @@
-"""The chat page, and the page where a person allows connected apps."""

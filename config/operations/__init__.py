@@ -1,1 +1,0 @@
-"""Running an installation: backups, keys, checks and metrics."""

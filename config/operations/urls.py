@@ -1,5 +1,0 @@
-from django.urls import path
-
-from config.operations import metrics
-
-urlpatterns = [path("metrics", metrics.metrics)]

@@ -1,0 +1,88 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+
+from accounts.actor import Actor
+from console.connections import actions
+from console.connections.api import MAX_WINDOW
+from console.views.base import owner_page
+from core.views import attempt, bound, go_to
+from providers.models import Connection
+
+PRESETS = {
+    "Ollama": "http://localhost:11434/v1",
+    "llama.cpp": "http://localhost:8080/v1",
+    "vLLM": "http://localhost:8001/v1",  # its usual port, 8000, is Remembrancer's too
+    "OpenAI": "https://api.openai.com/v1",
+    "OpenRouter": "https://openrouter.ai/api/v1",
+}
+
+
+class ConnectionForm(forms.Form):
+    name = forms.CharField(max_length=60)
+    base_url = forms.CharField(label="Address", max_length=490, help_text="It usually ends in /v1.")
+    api_key = forms.CharField(
+        label="Key",
+        max_length=4000,
+        required=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+        help_text="If the server needs one. It is encrypted and never shown again. Left empty, a stored key stays.",
+    )
+    local = forms.BooleanField(
+        label="It runs on my machines",
+        required=False,
+        help_text="Only then do its models get notes without each person's consent. "
+        "Ollama's cloud models count as outside all the same.",
+    )
+    context_window = forms.IntegerField(
+        min_value=1,
+        max_value=MAX_WINDOW,
+        required=False,
+        help_text="In tokens. Leave it empty to use what the server tells, or 4,096 if it tells nothing.",
+    )
+
+
+@owner_page("GET")
+def connections(request: HttpRequest, actor: Actor) -> HttpResponse:
+    described = [actions.describe(each) for each in actions.listing(actor)]
+    return render(request, "console/connections/list.html", {"connections": described, "presets": PRESETS})
+
+
+@owner_page("GET", "POST")
+def connection(request: HttpRequest, actor: Actor, id: UUID | None = None) -> HttpResponse:
+    preset = request.GET.get("preset", "")
+    shown = actions.describe(actions.find(actor, id)) if id else None
+    initial = {"name": preset, "base_url": PRESETS[preset]} if preset in PRESETS else {}
+    if shown:
+        initial = shown | {"local": shown["location"] == Connection.Location.LOCAL}
+    form = bound(request, ConnectionForm, initial=initial)
+    if saved := attempt(form, lambda **values: actions.save(actor, id, **_fields(**values))):
+        messages.success(request, f"Saved. {saved.fault}")
+        return redirect("console:connections")
+    context = {"form": form, "title": shown["name"] if shown else "New connection", "id": id, "shown": shown}
+    return render(request, "console/connections/form.html", context)
+
+
+@owner_page("POST")
+def try_out(request: HttpRequest, actor: Actor, id: UUID | None = None) -> HttpResponse:
+    form = ConnectionForm(request.POST)
+    form.fields["name"].required = False
+    tried = attempt(form, lambda **values: actions.try_out(actor, id, **_fields(**values)))
+    return render(request, "console/connections/found.html", {"form": form, "shown": tried and actions.describe(tried)})
+
+
+@owner_page("POST")
+def delete(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
+    actions.delete(actor, id)
+    messages.success(request, "The connection is removed.")
+    return go_to(reverse("console:connections"))
+
+
+def _fields(local: bool, api_key: str, **values: Any) -> dict[str, Any]:
+    location = Connection.Location.LOCAL if local else Connection.Location.OUTSIDE
+    return values | {"location": location} | ({"api_key": api_key} if api_key else {})

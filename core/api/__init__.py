@@ -1,0 +1,1 @@
+"""Fields, parsers, pagination and errors for Django REST framework."""

@@ -1,0 +1,98 @@
+"""One request through the gateway: its turn, and the record of its answer."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from django.urls import reverse
+
+from accounts import installation
+from accounts.actor import Actor
+from chats import actions, commands, prompts, turns
+from chats.models import Chat
+from chats.turns import Turn
+from core.exceptions import STORAGE_FAILURES
+from gateway import chat_matching, message_text
+from gateway.chat_matching import Transcript
+from gateway.headers import ChatHeaders
+from language.commands import to_remember
+from memory.policy import Reason
+from providers.catalogue import ConnectedModel
+
+NO_MEMORY = {"type": "refused", "detail": "This chat has no memory."}
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class Exchange:
+    served: ConnectedModel
+    request: dict[str, Any]  # as the model server gets it
+    memory: str  # what became of memory, for a header
+    actor: Actor | None = None
+    chat: Chat | None = None
+    transcript: Transcript | None = None
+    turn: Turn | None = None
+
+    @property
+    def headers(self) -> dict[str, str]:
+        return {"X-Remembrancer-Memory": self.memory} | (
+            {"X-Remembrancer-Chat": str(self.chat.pk)} if self.chat else {}
+        )
+
+    def close(self, answer: str, failed: bool) -> None:
+        """The answer has reached the client, or is about to, so a failure here must not stop it."""
+        if not (self.actor and self.chat and self.transcript and self.turn and self.turn.message):
+            return
+        if failed and self.transcript.is_opening:
+            try:
+                chat_matching.note_failure(self.transcript, self.turn.message)
+            except STORAGE_FAILURES:
+                log.exception("A failed answer could not be noted.")
+        elif answer:
+            actions.record_answer(self.actor, self.chat.pk, answer, self.transcript.answered(answer))
+
+
+def begin(actor: Actor | None, headers: Mapping[str, str], request: dict[str, Any], served: ConnectedModel) -> Exchange:
+    chat_headers, messages = ChatHeaders.of(headers), request["messages"]
+    exchange = Exchange(served, request | {"model": served.offer.name}, memory="task")
+    said = next((message for message in reversed(messages) if message.get("role") == "user"), None)
+    if said is None or chat_headers.task or message_text.is_task(messages, bool(request.get("stream"))):
+        return exchange
+    if actor is None or chat_headers.channel:
+        exchange.memory = "channel" if chat_headers.channel else "guest"
+        return _without_memory(exchange, said, NO_MEMORY)
+    try:
+        transcript = Transcript(actor, chat_headers, messages)
+        thread = chat_matching.find(actor, chat_headers, transcript)
+        turn = turns.take(
+            actor,
+            thread.chat,
+            transcript.words,
+            served.model,
+            again=thread.again,
+            fingerprint=transcript.now,
+            learn=thread.learn,
+        )
+        closing = prompts.joined(turn.recalled, prompts.status(turn.events, _chooser(turn)))
+    except STORAGE_FAILURES:
+        log.exception("A request went through the gateway without memory.")
+        exchange.memory = Reason.UNAVAILABLE
+        return _without_memory(exchange, said, commands.NOT_SAVED)
+    exchange.request["messages"] = prompts.with_memory(messages, turn.instructions, turn.standing, closing)
+    exchange.memory = turn.withheld or ("sent" if turn.sent else "none")
+    exchange.actor, exchange.chat, exchange.transcript, exchange.turn = actor, thread.chat, transcript, turn
+    return exchange
+
+
+def _without_memory(exchange: Exchange, said: dict[str, Any], refusal: commands.Event) -> Exchange:
+    if to_remember(message_text.own_words(said)):
+        exchange.request["messages"] = prompts.with_memory(
+            exchange.request["messages"], "", "", prompts.status([refusal], "")
+        )
+    return exchange
+
+
+def _chooser(turn: Turn) -> str:
+    ids = ",".join(str(note.id) for event in turn.events for note in event.get("matches", ()))
+    return f"at {installation.address()}{reverse('memory:page')}?forget={ids}" if ids else ""

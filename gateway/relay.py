@@ -1,0 +1,75 @@
+"""Passes a request to its model server and the answer back, unchanged and as it arrives."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from typing import Any
+
+import httpx2
+import orjson
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+
+from core.threads import GATEWAY_THREADS, UNBUFFERED, on_thread
+from gateway.exchange import Exchange
+from providers import client, completions, refresh
+from providers.client import ProviderError
+from providers.completions import Answer
+
+PASSED_ON = re.compile(r"retry-after(-ms)?|x-should-retry|x-request-id|x-ratelimit-.*|openai-processing-ms")
+ERROR_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
+
+
+def error_body(status: int, code: str, detail: str) -> dict[str, Any]:
+    kind = ERROR_TYPES.get(status, "invalid_request_error" if status < 500 else "server_error")
+    return {"error": {"message": detail, "type": kind, "param": None, "code": code}}
+
+
+def error_response(status: int, code: str, detail: str, headers: dict[str, str] | None = None) -> HttpResponse:
+    return HttpResponse(orjson.dumps(error_body(status, code, detail)), "application/json", status, headers=headers)
+
+
+async def relay(exchange: Exchange) -> HttpResponseBase:
+    connection = exchange.served.connection
+    try:
+        upstream = await client.complete(connection, orjson.dumps(exchange.request))
+        refresh.check_soon(connection)  # now that the model is loaded, Ollama tells its window
+        headers = {
+            name: value for name, value in upstream.headers.items() if PASSED_ON.fullmatch(name)
+        } | exchange.headers
+        media_type = upstream.headers.get("content-type", "application/json")
+        if completions.is_stream(upstream):
+            return StreamingHttpResponse(_stream(exchange, upstream), media_type, headers=headers | UNBUFFERED)
+        body = await completions.whole(upstream, connection)
+    except ProviderError as fault:
+        await _close(exchange, "", True)
+        return error_response(fault.status, fault.code, fault.detail, exchange.headers)
+    answer, data = Answer(), completions.parsed(body)
+    answer.take(data)
+    await _close(exchange, answer.text, not (upstream.is_success and data))
+    if not data:  # a proxy's page, say
+        detail = f"The model server answered with status {upstream.status_code}, and not in OpenAI's protocol."
+        return error_response(
+            502 if upstream.is_success else upstream.status_code, "model_server_failed", detail, headers
+        )
+    return HttpResponse(body, media_type, upstream.status_code, headers=headers)
+
+
+async def _stream(exchange: Exchange, upstream: httpx2.Response) -> AsyncIterator[bytes]:
+    answer, is_open, failed = Answer(), True, False
+    try:
+        async with aclosing(answer.follow(upstream)) as lines:
+            async for chunk in lines:
+                if answer.ended and is_open:  # before the last event, on which the client may start its next turn
+                    is_open = False
+                    await _close(exchange, answer.text, bool(answer.error))
+                yield chunk
+    except ProviderError as fault:
+        failed = True
+        yield b"\ndata: %b\n\n" % orjson.dumps(error_body(fault.status, fault.code, fault.detail))
+    finally:
+        if is_open:
+            await _close(exchange, answer.text, failed or bool(answer.error))
+
+
+async def _close(exchange: Exchange, answer: str, failed: bool) -> None:
+    await on_thread(exchange.close, answer, failed, threads=GATEWAY_THREADS)

@@ -1,0 +1,85 @@
+"""Opens a chat's waiting messages, each with what a learner needs to read it."""
+
+import datetime
+from collections.abc import Iterator
+from dataclasses import dataclass
+from uuid import UUID
+from zoneinfo import ZoneInfo
+
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Length
+
+from chats.models import Chat, Message
+from core.exceptions import Unreadable
+from language import commands
+from language.extraction.speech import TURNS_READ, Turn, context, is_playing
+from learning import schedule
+
+SPEAKERS = (Message.Role.USER, Message.Role.ASSISTANT)
+LONGEST_FORGET = 10_000  # sealed bytes: a longer message is not opened to look for the command
+MOST_FORGETS = 200
+
+
+@dataclass(frozen=True)
+class Evidence:
+    message: Message
+    text: str
+    on: datetime.date
+    earlier: list[Turn]
+    make_believe: bool  # whether a game is under way after it
+
+    @property
+    def answer_before(self) -> str:
+        return self.earlier[-1][1] if self.earlier and self.earlier[-1][0] == Message.Role.ASSISTANT else ""
+
+
+def waiting_in(chat: Chat, most: int) -> Iterator[Evidence]:
+    """Oldest first."""
+    playing = chat.make_believe
+    for number in list(schedule.waiting(chat).order_by("number").values_list("number", flat=True)[:most]):
+        found = list(_leading_up_to(chat.pk, number))
+        if not found or found[0].number != number or found[0].learning != Message.Learning.WAITING:
+            continue
+        message, *before = found
+        earlier = context([(turn.role, _content(chat, turn)) for turn in reversed(before)], playing)
+        text = _content(chat, message)
+        playing = is_playing([*earlier, (message.role, text)])
+        yield Evidence(message, _without_command(text, message), _day(chat, message), earlier, playing)
+
+
+def forgotten_after(chat: Chat, message: Message) -> list[str]:
+    """What later messages asked to have forgotten, when there was no note yet for the person to pick."""
+    later = schedule.waiting(chat).filter(number__gt=message.number).order_by("number")
+    short = later.alias(size=Length("sealed_content")).filter(size__lte=LONGEST_FORGET)[:MOST_FORGETS]
+    descriptions = filter(None, (commands.to_forget(_content(chat, each)) for each in short))
+    return [description.partition(",")[0] for description in descriptions]
+
+
+def _leading_up_to(chat: UUID, number: int) -> QuerySet[Message]:
+    """A message, and then those before it."""
+    spoken = Q(role__in=SPEAKERS, off_record=False, number__lt=number)
+    return Message.objects.filter(spoken | Q(number=number), chat=chat, number__lte=number).order_by("-number")[
+        : TURNS_READ + 1
+    ]
+
+
+def _content(chat: Chat, message: Message) -> str:
+    """One damaged message must not stop all that waits behind it."""
+    message.person = chat.person
+    try:
+        return message.content
+    except Unreadable:
+        return ""
+
+
+def _without_command(text: str, message: Message) -> str:
+    """A turn has already saved or refused its "Remember that" sentence. In a recorded message it is plain evidence."""
+    sentence = commands.to_forget(text) or (message.given is not None and commands.to_remember(text))
+    return text.partition(sentence.rstrip(".!") or sentence)[2] if sentence else text
+
+
+def _day(chat: Chat, message: Message) -> datetime.date:
+    try:
+        return message.created_at.astimezone(ZoneInfo(chat.person.time_zone)).date()
+    except OverflowError:  # at the edge of the calendar
+        return message.created_at.date()

@@ -1,0 +1,67 @@
+"""Learning from a chat's next few messages with the owner's language model."""
+
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+
+from accounts.actor import Actor
+from chats.models import Chat
+from language import framing
+from language.extraction import own_words, propose
+from language.ranking import Query
+from learning import evidence, model_client, saving
+from learning.evidence import Evidence
+from learning.model_prompt import Statement, prompt
+from learning.model_reply import BadAnswer, verified
+from memory import index_cache
+from memory.policy import Switches
+from memory.records import DecryptedNote
+from memory.scope import NoteScope
+from providers.catalogue import ConnectedModel
+
+MOST_MESSAGES = 12
+MOST_NOTES = 15
+MOST_TOKENS = 4000  # of messages in one request, however large the window
+NOTE_TOKENS = 500
+ANSWER_TOKENS = 700
+LINE_TOKENS = 25  # the JSON around a message or a note
+
+
+def learn(actor: Actor, chat: Chat, switches: Switches, served: ConnectedModel) -> None:
+    """Makes one request at most. Raises ModelFailed, with nothing stored, if that fails."""
+    settings = switches.installation.learning_focus, switches.installation.learning_guidance
+    fixed = framing.tokens(prompt([], [], *settings)[0]["content"]) + NOTE_TOKENS + ANSWER_TOKENS
+    room = min(served.model.window - fixed, MOST_TOKENS)
+    batch: list[tuple[Evidence, Statement]] = []
+    for said in evidence.waiting_in(chat, MOST_MESSAGES):
+        statement = Statement.of(own_words(said.text, said.earlier), said.on, said.answer_before)
+        room -= framing.tokens(f"{statement.after} {statement.words}") + LINE_TOKENS if statement.words else 0
+        if room < 0:
+            if not batch:  # too long for this model
+                saving.keep(actor, chat, [(said, propose(said.text, said.on, said.earlier))])
+            break
+        batch.append((said, statement))
+    statements = [statement for _, statement in batch if statement.words]
+    shown = _nearby(chat, switches, statements)
+    answer = '{"notes": []}'
+    if statements:
+        answer = model_client.complete(served, prompt(statements, [note.text for note in shown], *settings))
+    try:
+        proposals = iter(verified(answer, statements, len(shown)))
+    except BadAnswer:
+        raise model_client.ModelFailed("not the JSON that was asked for") from None
+    saving.keep(actor, chat, [(said, next(proposals) if statement.words else []) for said, statement in batch], shown)
+
+
+def _nearby(chat: Chat, switches: Switches, statements: Sequence[Statement]) -> list[DecryptedNote]:
+    """The notes that the statements might repeat or overturn: each one's nearest, then each one's next."""
+    index, view = (
+        index_cache.of(switches.memory),
+        NoteScope((chat.project_id,), switches.memory.cutoff, for_models=True),
+    )
+    rankings = [index.ranked(view, Query(statement.words), MOST_NOTES) for statement in statements]
+    wordings = {wording.since: wording for wording in chain(*zip_longest(*rankings)) if wording}
+    notes, room = [], NOTE_TOKENS
+    for wording in list(wordings.values())[:MOST_NOTES]:
+        if (room := room - wording.tokens - LINE_TOKENS // 2) >= 0:
+            notes.append(wording.note)
+    return notes

@@ -1,0 +1,78 @@
+"""Reads a language model's answer, and keeps only the notes that the person's own words bear out."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from language.extraction.dates import with_real_dates
+from language.extraction.proposals import Proposal
+from language.secrets import holds_secret
+from language.tidy import MAX_NOTE, tidy
+from language.words import terms, words
+from learning.model_prompt import MASK, Statement
+
+LEAST_CONFIDENCE = 0.5
+MOST_CONFIDENCE = 0.99
+MOST_NOTES = 40
+MOST_CUES = 5
+LONGEST_CUE = 40
+LONGEST_ANSWER = 100_000
+
+
+class BadAnswer(Exception):
+    """It is not the JSON that was asked for."""
+
+
+def verified(answer: str, statements: Sequence[Statement], notes_shown: int) -> list[list[Proposal]]:
+    """The proposals for each statement."""
+    found: list[list[Proposal]] = [[] for _ in statements]
+    for note in _notes_in(answer)[:MOST_NOTES]:
+        position = _source(note, statements)
+        if position is not None and (proposal := _proposal(note, statements[position], notes_shown)):
+            found[position].append(proposal)
+    return found
+
+
+def _notes_in(answer: str) -> list[dict[str, Any]]:
+    """Models that ignore the schema put their reasoning or a code fence around the JSON."""
+    text = answer.rpartition("</think>")[2][:LONGEST_ANSWER]
+    try:
+        notes = json.JSONDecoder().raw_decode(text, text.index("{"))[0]["notes"]
+    except (ValueError, KeyError, RecursionError):
+        raise BadAnswer from None
+    if not isinstance(notes, list):
+        raise BadAnswer
+    return [note for note in notes if isinstance(note, dict)]
+
+
+def _source(note: dict[str, Any], statements: Sequence[Statement]) -> int | None:
+    """The statement that holds the quote, word for word. Small models miscount, so the number only settles a tie."""
+    quote = " ".join(words(_text(note.get("quote"))))
+    holding = [at for at, said in enumerate(statements) if quote and f" {quote} " in f" {' '.join(words(said.words))} "]
+    return next((at for at in holding if at == note.get("message")), holding[0] if holding else None)
+
+
+def _proposal(note: dict[str, Any], said: Statement, notes_shown: int) -> Proposal | None:
+    text, confidence, replaces = _text(note.get("text")), note.get("confidence"), note.get("replaces")
+    if not isinstance(confidence, int | float) or not confidence >= LEAST_CONFIDENCE:
+        return None
+    if len(text) > MAX_NOTE or MASK in text or text.endswith(("?", "？")):
+        return None
+    if not set(terms(text)) & set(terms(_text(note["quote"]))):  # a true quote of "ok" is evidence of nothing
+        return None
+    return Proposal(
+        with_real_dates(text, said.said_on),
+        round(min(confidence, MOST_CONFIDENCE), 2),
+        _cues(note.get("cues")),
+        replaces if type(replaces) is int and 0 <= replaces < notes_shown else None,
+    )
+
+
+def _cues(given: Any) -> str:
+    cues = map(_text, given[:MOST_CUES] if isinstance(given, list) else [])
+    return ", ".join(cue for cue in cues if 0 < len(cue) <= LONGEST_CUE and not holds_secret(cue))
+
+
+def _text(value: Any) -> str:
+    """JSON can spell half of a surrogate pair, which nothing downstream could encode."""
+    return tidy(value.encode(errors="ignore").decode()) if isinstance(value, str) else ""

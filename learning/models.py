@@ -1,0 +1,16 @@
+from django.db import models
+from django.utils import timezone
+
+from memory.models import Memory
+
+
+class DeletedNote(models.Model):
+    """Keyed hashes of a deleted note's words. They stay while earlier messages could still teach it again."""
+
+    memory = models.ForeignKey(Memory, models.CASCADE, related_name="+")
+    fingerprints = models.JSONField()
+    last_message = models.BigIntegerField()  # the `number` of the latest message that they hold for
+    at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return f"deletion {self.pk}"

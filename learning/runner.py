@@ -1,0 +1,105 @@
+"""Gives each chat that is due to the learner that may serve it. Consent is checked here, not when a message came."""
+
+import logging
+import threading
+import time
+from datetime import timedelta
+from uuid import UUID
+
+from django.utils import timezone
+
+from accounts.actor import Actor
+from accounts.models import SharedApp
+from chats import queries
+from chats.models import Chat
+from core.jobs import SLICE_SECONDS
+from language import caches
+from language.extraction import Proposal, propose
+from learning import deleted_notes, evidence, model_learner, saving, schedule
+from learning.evidence import Evidence
+from learning.model_client import ModelFailed
+from memory.policy import Switches, Use
+from providers import catalogue
+from providers.catalogue import ConnectedModel
+
+MESSAGES_A_STEP = 50
+LONGEST_QUEUE = timedelta(minutes=15)  # for the model, after which the built-in learner serves
+
+log = logging.getLogger(__name__)
+_model_slots = threading.Semaphore(2)  # fewer than a worker has threads, so a hung model leaves it some
+
+
+def learn_due(actor: Actor) -> None:
+    """The background job. What it leaves undone stays due."""
+    deadline = time.monotonic() + SLICE_SECONDS
+    due = schedule.due().filter(person=actor.person)
+    for chat_id in list(due.order_by("learn_at").values_list("pk", flat=True)):
+        while time.monotonic() < deadline and _step(actor, due.filter(pk=chat_id).first(), may_call_model=True):
+            pass
+    deleted_notes.clear_spent(actor)
+    caches.forget_words()  # a deletion in another process cannot reach this one's
+
+
+def learn_now(actor: Actor, chat_id: UUID) -> bool:
+    """Learn from the whole chat. Returns False if that is left to a language model, in the background."""
+    chat = queries.get(actor, chat_id)
+    schedule.ask_now(chat)
+    while _step(Actor(actor.person), queries.get(actor, chat_id), may_call_model=False):
+        pass
+    deleted_notes.clear_spent(actor)
+    return not schedule.waiting(chat).exists()
+
+
+def _step(actor: Actor, chat: Chat | None, may_call_model: bool) -> bool:
+    """Learn from the chat's next few messages. Returns whether there is more to do right now."""
+    if chat is None:
+        return False
+    chat.person = actor.person
+    switches = Switches.of(actor)
+    if switches.blocked(Use.SAVE, chat) or not actor.person.is_active or not _app_may_teach(actor, chat):
+        schedule.give_up(schedule.waiting(chat))
+    if schedule.settle(chat):
+        return False
+    if served := _model_for(chat, switches):
+        if may_call_model and _model_slots.acquire(blocking=False):
+            try:
+                _ask_model(actor, chat, switches, served)
+            finally:
+                _model_slots.release()
+            return True
+        if not (may_call_model and chat.learn_at and chat.learn_at < timezone.now() - LONGEST_QUEUE):
+            return False
+    saving.keep(actor, chat, ((said, _built_in(said)) for said in evidence.waiting_in(chat, MESSAGES_A_STEP)))
+    return True
+
+
+def _built_in(said: Evidence) -> list[Proposal]:
+    """A message that the learner trips over must not hold up those behind it for ever."""
+    try:
+        return propose(said.text, said.on, said.earlier)
+    except (ValueError, LookupError):
+        log.exception("The built-in learner could not read %s.", said.message)
+        return []
+
+
+def _app_may_teach(actor: Actor, chat: Chat) -> bool:
+    """Whether a shared app still has the person's leave. Their own tokens need none."""
+    if not (chat.sealed_app and SharedApp.objects.filter(name=chat.app).exists()):
+        return True
+    return any(token.name == chat.app for token in actor.person.tokens.filter(learns=True))
+
+
+def _model_for(chat: Chat, switches: Switches) -> ConnectedModel | None:
+    name = switches.installation.learning_model
+    served = catalogue.served(switches.installation).get(name) if name else None
+    if served is None or schedule.has_given_up(chat) or switches.blocked(Use.SEND, chat, served.model):
+        return None
+    return served
+
+
+def _ask_model(actor: Actor, chat: Chat, switches: Switches, served: ConnectedModel) -> None:
+    try:
+        model_learner.learn(actor, chat, switches, served)
+    except ModelFailed as failure:
+        log.warning("The learning model failed for %s, on try %s: %s.", chat, chat.learn_tries + 1, failure.why)
+        schedule.back_off(chat, failure.retry_after)

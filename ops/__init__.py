@@ -1,0 +1,1 @@
+"""Running an installation: the server, backups, key changes, doctor and metrics."""

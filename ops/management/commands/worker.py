@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from ops import startup
+from ops.server import background, children
+
+
+class Command(BaseCommand):
+    help = "Runs a Celery worker for background jobs. `serve` runs one of its own."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("-Q", "--queues", help="the queues to serve, with commas between (default: all)")
+
+    def handle(self, *args: Any, queues: str | None, **options: Any) -> None:
+        children.end_with_parent()
+        if not children.is_child():
+            startup.prepare_data()
+            startup.prepare_model()
+        background.run_worker(["--queues", queues] if queues else [])

@@ -1,0 +1,1 @@
+"""Search of past chats."""

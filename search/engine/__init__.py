@@ -1,0 +1,1 @@
+"""Indexes messages and ranks their passages. It does not use Django."""

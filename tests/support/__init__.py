@@ -1,0 +1,1 @@
+"""Servers, clients and sample data that the tests and the benchmarks share."""

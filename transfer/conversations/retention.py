@@ -1,0 +1,42 @@
+"""What an import leaves goes with an erasure, with the consent to search, and with time."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from accounts.actor import Actor
+from chats import signals
+from chats.models import Chat
+from core import secure_delete
+from core.models import DeletionReason
+from memory.scope import Place
+from transfer.conversations import suggestions
+from transfer.models import ImportedChat, SuggestedNote
+
+
+def remove_all(actor: Actor, **_: Any) -> None:
+    """The imported chats were kept only for search, so they go whole, titles too."""
+    suggestions.discard(actor)
+    marks = ImportedChat.objects.filter(person=actor.person)
+    chats = actor.person.chats.filter(key__in=marks.values("key"))
+    if chats.exists():
+        signals.chats_hidden_or_shown.send(Chat, actor=actor)
+        secure_delete.delete(chats, DeletionReason.ERASURE)
+    marks.delete()
+
+
+def discard_with_account_notes(actor: Actor, place: Place, **_: Any) -> None:
+    if place is None:
+        suggestions.discard(actor)
+
+
+def old_offers() -> QuerySet[SuggestedNote]:
+    return SuggestedNote.objects.filter(created_at__lt=timezone.now() - suggestions.LIFE)
+
+
+@transaction.atomic
+def delete_old_offers(actor: Actor) -> None:
+    secure_delete.delete(old_offers().filter(person=actor.person), DeletionReason.EXPIRY)
+    ImportedChat.objects.filter(person=actor.person).update(learned=0)

@@ -1,0 +1,1 @@
+"""Memory as a tree of Markdown files."""
