@@ -9,7 +9,7 @@ from django.db import models, transaction
 from django.utils import timezone
 
 from core.encryption import Cipher, new_key
-from core.fields import SealedText, WrappedField
+from core.fields import CredentialField, SealedText, WrappedField
 from core.models import KeyCheck
 from core.sql import get_row
 
@@ -136,6 +136,9 @@ class Keyring(models.Model):
 
     person = models.OneToOneField(Person, models.CASCADE, primary_key=True, related_name="+")
     content_key = WrappedField(default=new_key)
+    # For other apps' text and imported chats. Deleting all memory replaces this key, and raises its number.
+    app_key = WrappedField(default=new_key)
+    app_key_number = models.PositiveIntegerField(default=1)
 
     def __str__(self) -> str:
         return f"keyring {self.pk}"
@@ -143,6 +146,14 @@ class Keyring(models.Model):
     @cached_property
     def cipher(self) -> Cipher:
         return Cipher(self.content_key, self.pk)
+
+    def cipher_for(self, app_key_number: int | None) -> Cipher | None:
+        """For a row that names the app key that it is sealed with, or none. None if that key has been destroyed."""
+        if app_key_number is None:
+            return self.cipher
+        if app_key_number > self.app_key_number:  # it was replaced after this row was read
+            self.refresh_from_db(fields=["app_key", "app_key_number"])
+        return Cipher(self.app_key, self.pk) if app_key_number == self.app_key_number else None
 
 
 class SharedApp(models.Model):
@@ -155,7 +166,7 @@ class SharedApp(models.Model):
     name = models.CharField(max_length=60, unique=True)
     kind = models.CharField(max_length=12, choices=Kind)
     digest = models.CharField(max_length=64, unique=True)
-    signing_secret = WrappedField(default="", blank=True)  # with one, only a signed claim names a person
+    signing_secret = CredentialField(default="", blank=True)  # with one, only a signed claim names a person
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -163,7 +174,7 @@ class SharedApp(models.Model):
 
 
 class Token(models.Model):
-    """One app's or agent's leave to act for a person."""
+    """Lets one app or agent act for a person."""
 
     class Scope(models.TextChoices):
         CHAT = "chat", "Chat: run its own chats, and add or delete single notes"
@@ -185,8 +196,11 @@ class Token(models.Model):
     # A person's consent to a shared app is a token whose secret nobody holds.
     shared_app = models.ForeignKey(SharedApp, models.CASCADE, null=True, blank=True, related_name="consents")
     learns = models.BooleanField(default=True)
+    # The gateway's hashes of chats are keyed with this or, if it is empty, with the token's id. It grants nothing.
+    sealed_chat_salt = models.BinaryField(default=b"")
 
     name = SealedText()
+    chat_salt = SealedText()
 
     def __str__(self) -> str:
         return f"token {self.pk}"
@@ -203,6 +217,17 @@ class Invitation(models.Model):
 
     def __str__(self) -> str:
         return f"invitation for {self.email or 'the first owner'}"
+
+
+class ClockJump(models.Model):
+    """The clock moved on by more than the time between two of the worker's rounds. It may be wrong."""
+
+    before = models.DateTimeField()
+    after = models.DateTimeField()
+    rounds_left = models.PositiveIntegerField()  # until it has lasted, and is believed
+
+    def __str__(self) -> str:
+        return f"jump to {self.after}"
 
 
 class AuditEntry(models.Model):

@@ -8,6 +8,7 @@ from django.db import transaction
 from accounts import tokens
 from accounts.actor import Actor
 from accounts.models import Person, SharedApp, Token
+from accounts.signals import app_learning_withdrawn
 from core.exceptions import Forbidden, NotFound, Refusal
 
 PREFIX = "rmbapp_"
@@ -50,3 +51,5 @@ def allow(actor: Actor, app_id: int, allowed: bool, learns: bool) -> None:
         raise Refusal("unconfirmed", "Your e-mail address has not been confirmed. An owner can confirm it for you.")
     elif not consent.update(learns=learns):
         tokens.issue(actor.person, app.name, Token.Scope.CHAT, shared_app=app, learns=learns)
+    elif not learns:
+        app_learning_withdrawn.send(Token, instance=consent.get())

@@ -3,7 +3,8 @@ from zoneinfo import ZoneInfo
 from celery import shared_task
 from django.utils import timezone
 
-from accounts.models import Installation, Invitation, Person
+from accounts import clock
+from accounts.models import Invitation, Person
 from accounts.sessions import SessionStore
 from core import secure_delete
 
@@ -13,9 +14,9 @@ NIGHT_HOURS = (3, 4)
 @shared_task
 def heartbeat() -> None:
     """Show that a worker is alive, and delete the sessions and invitations that have run out."""
-    Installation.objects.update(worker_seen_at=timezone.now())
+    clock.record_round()
     SessionStore.clear_expired()
-    Invitation.objects.filter(expires_at__lt=timezone.now()).delete()
+    Invitation.objects.filter(expires_at__lt=clock.trusted_now()).delete()
 
 
 @shared_task

@@ -9,7 +9,7 @@ from projects.models import Project
 
 @dataclass(frozen=True)
 class Agent:
-    """Whoever calls MCP. To the switches it is a chat of its own, whose consent was given with its token."""
+    """A caller of MCP. The switches treat it as a chat, whose consent was given when its token was made."""
 
     actor: Actor
     token: Token
@@ -17,8 +17,7 @@ class Agent:
     memory_enabled = True
     temporary = False
 
-    @property
-    def send_outside(self) -> bool:
+    def has_consent_for(self, model: LanguageModel) -> bool:
         return self.token.send_outside
 
     @property

@@ -14,6 +14,7 @@ from core.json import write_json
 from core.threads import on_thread
 
 PATHS = ("/mcp", "/mcp/")
+MAX_BODY_BYTES = 1024 * 1024
 log = logging.getLogger(__name__)
 
 

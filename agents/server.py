@@ -17,12 +17,12 @@ from mcp.server.transport_security import TransportSecuritySettings
 from pydantic import ValidationError
 
 from agents.agent import Agent
+from agents.asgi import MAX_BODY_BYTES
 from agents.tools import TOOLS, AgentTool, ReadMemoryFileTool
 from core.exceptions import STORAGE_FAILURES, Forbidden, Refusal
 from core.threads import on_thread
 from transfer.formats import markdown_tree
 
-MAX_BODY_BYTES = 1024 * 1024
 FILES = "memory:///"
 INSTRUCTIONS = (
     "This is the user's long-term memory. Before you start work, load MEMORY.md, as a resource or with "

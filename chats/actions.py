@@ -12,15 +12,16 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import Installation
-from chats import queries
+from chats import consent, queries
 from chats.models import Chat, Message
 from chats.signals import chats_hidden_or_shown
 from core import secure_delete
 from core.exceptions import STORAGE_FAILURES, NotFound
 from core.models import DeletionReason
+from core.sql import insert_rows
 from language.tidy import tidy
 from memory import erasing
-from memory.policy import Switches, Use
+from memory.policy import LanguageModel, Switches, Use
 from projects import queries as projects
 
 # How long another app's text is kept. It has its own transcript, and this leaves a margin under a day.
@@ -31,7 +32,6 @@ SEARCHED_ROLES = (Message.Role.USER, Message.Role.ASSISTANT)
 log = logging.getLogger(__name__)
 
 
-@transaction.atomic
 def create(
     actor: Actor,
     title: str = "",
@@ -40,14 +40,24 @@ def create(
     messages: Sequence[dict[str, Any]] = (),
     key: str = "",
 ) -> tuple[Chat, list[Message]]:
-    chat = Chat(person=actor.person, project=projects.resolve(actor, project), temporary=temporary, key=key)
+    chat = Chat(person=actor.person, temporary=temporary, key=key, **queries.client_fields(actor.token))
+    chat.project = projects.resolve(actor, project)
     chat.title, chat.app = tidy(title), actor.app
-    chat.save(force_insert=True)
     if not messages:
+        with transaction.atomic():  # so that a caller's transaction outlives a clash of keys
+            chat.save(force_insert=True)
         return chat, []
-    switches = Switches.of(actor)
-    drafts = [draft(actor, chat, switches, **message, learning=Message.Learning.ON_REQUEST) for message in messages]
-    return chat, Message.objects.bulk_create(drafts)
+
+    def drafted(switches: Switches) -> list[Message]:
+        return [draft(actor, chat, switches, **message, learning=Message.Learning.ON_REQUEST) for message in messages]
+
+    drafts = drafted(before := Switches.of(actor))  # sealing takes a while, so it is done before the transaction
+    with transaction.atomic():
+        if not before.same_as(now := Switches.of(actor)):
+            drafts = drafted(now)
+        chat.save(force_insert=True)
+        insert_rows(drafts)
+    return chat, drafts
 
 
 @transaction.atomic
@@ -60,7 +70,7 @@ def update(actor: Actor, chat_id: UUID, title: str | None = None, archived: bool
     if archived is not None:
         chat.archived = archived
         chats_hidden_or_shown.send(Chat, actor=actor)
-    chat.save(update_fields=["sealed_title", "archived"])
+    chat.save(update_fields=["sealed_title", "app_key_number", "archived"])
     return chat
 
 
@@ -73,19 +83,23 @@ def delete(actor: Actor, chat_id: UUID) -> None:
 
 
 @transaction.atomic
-def record(actor: Actor, chat_id: UUID, role: str, content: str | None, fingerprint: str | None = None) -> Message:
+def record(actor: Actor, chat_id: UUID, role: str, content: str | None, **hashes: str | None) -> Message:
     chat, switches = queries.get(actor, chat_id), Switches.of(actor)
     message = draft(actor, chat, switches, role, content)
-    message.fingerprint = fingerprint
+    message.fingerprint, message.answer_hash = hashes.get("fingerprint"), hashes.get("answer_hash")
     store(chat, switches, message)
     return message
 
 
-def record_answer(actor: Actor, chat_id: UUID, text: str, fingerprint: str | None = None) -> UUID | None:
+def record_answer(
+    actor: Actor, chat_id: UUID, text: str, model: LanguageModel, fingerprint: str | None = None
+) -> UUID | None:
     """For an answer that is already on its way to the person, which a failure here must not stop."""
     try:
         with suppress(NotFound):
-            return record(actor, chat_id, Message.Role.ASSISTANT, text, fingerprint).id
+            answer_hash = None if model.local else consent.answer_hash(actor.person, model, text)
+            role = Message.Role.ASSISTANT
+            return record(actor, chat_id, role, text, fingerprint=fingerprint, answer_hash=answer_hash).id
     except STORAGE_FAILURES:
         log.exception("An answer could not be recorded.")
     return None
@@ -104,14 +118,16 @@ def draft(
     message = Message(chat=chat, person=chat.person, role=role, created_at=created_at or now)
     message.off_record = switches.blocked(Use.SAVE, chat) is not None
     learns = not message.off_record and (actor.token is None or actor.token.learns)
-    if chat.sealed_app and not learns:
+    if chat.is_from_other_app and not learns:
         message.off_record = True
         return message  # another app's text that will be neither learned from nor searched is not kept at all
+    if chat.is_from_other_app:
+        message.app_key_number = chat.person.keyring.app_key_number
     message.content = content or ""
     if content and learns:
         message.learning = learning if role == Message.Role.USER else None
         message.to_index = switches.memory.search_past_chats and role in SEARCHED_ROLES
-    if chat.sealed_app and not switches.memory.search_past_chats:
+    if chat.is_from_other_app and not switches.memory.search_past_chats:
         message.drop_at = now + TEXT_LIFE
     return message
 

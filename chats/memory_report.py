@@ -6,14 +6,14 @@ from typing import Any
 from uuid import UUID
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from accounts.actor import Actor
-from chats import queries, snapshots
-from chats.models import Chat, Message
+from chats import consent, queries, snapshots
+from chats.models import Chat
+from chats.queries import turns
 from language import framing
 from memory import index_cache, scope
-from memory.policy import EXPLANATIONS, Reason, Switches, Use
+from memory.policy import EXPLANATIONS, LanguageModel, Reason, Switches, Use
 from memory.records import Wording
 
 WAITING, NO_ROOM, NO_TURN_YET = "waiting", "no_room", "no_turn_yet"
@@ -37,11 +37,11 @@ class Listed:
     detail: str = ""
 
 
-def report(actor: Actor, chat_id: UUID) -> dict[str, Any]:
+def report(actor: Actor, chat_id: UUID, model: LanguageModel | None = None) -> dict[str, Any]:
     chat, switches = queries.get(actor, chat_id), Switches.of(actor)
     index = index_cache.of(switches.memory)
     present = scope.for_reading(switches.memory, chat.project)
-    last = _turns(chat).values_list("given", flat=True).first() or {}
+    last = queries.last_record(chat)
 
     sent, texts = [], {}
     for part, frame in (("standing", framing.STANDING), ("recalled", framing.RECALLED)):
@@ -67,14 +67,18 @@ def report(actor: Actor, chat_id: UUID) -> dict[str, Any]:
             reason = withheld or (WAITING if waits else NO_TURN_YET if chat.packed_for is None else NO_ROOM)
             not_sent.append(_listed(wording, reason, WHY_NOT[reason]))
 
+    consented = consent.is_given(chat, model)
     return {
         "enabled": chat.memory_enabled and not chat.temporary,
-        "send_outside": chat.send_outside,
+        "send_outside": consented,
+        "asks_consent": not consented
+        and (switches.blocked(Use.SEND, chat, model) if model else withheld) == Reason.OUTSIDE_ASK,
         "temporary": chat.temporary,
         "model": last.get("model"),
         "withheld": withheld,
         "detail": EXPLANATIONS[Reason(withheld)] if withheld else "",
         "waiting": 0 if off else waiting,
+        "damaged": len(index.damaged),
         "sent": sent,
         "not_sent": not_sent,
         "quoted": _quoted(actor, last.get(QUOTED, [])),
@@ -86,7 +90,7 @@ def report(actor: Actor, chat_id: UUID) -> dict[str, Any]:
 @transaction.atomic
 def record_looked_up(chat: Chat, how: str, names: Sequence[int | str]) -> None:
     """Add what a tool has given the model to the last turn's record."""
-    last = _turns(chat).select_for_update().only("given").first()
+    last = turns(chat).select_for_update().only("given").first()
     if last and last.given is not None and names:
         known = dict.fromkeys([*last.given.get(how, []), *names])
         chat.messages.filter(pk=last.pk).update(given=last.given | {how: list(known)})
@@ -96,10 +100,6 @@ def _quoted(actor: Actor, names: list[str]) -> list[dict[str, Any]]:
     """The messages of past chats that the model was given excerpts of, as far as their chats still exist."""
     found = [(queries.find(actor, UUID(chat)), message) for chat, message in map(str.split, names)]
     return [{"chat": chat.pk, "title": chat.title, "message": message} for chat, message in found if chat]
-
-
-def _turns(chat: Chat) -> QuerySet[Message]:
-    return chat.messages.filter(given__isnull=False).order_by("-number")
 
 
 def _waits(chat: Chat, wording: Wording, known: set[tuple[UUID, str]], standing: set[UUID]) -> bool:

@@ -1,21 +1,36 @@
+from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.db.models.functions import Length
 from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import Token
 from chats.models import TEMPORARY_LIFE, Chat, Message
+from core.damaged_rows import readable
 from core.exceptions import NotFound
 from core.sql import find_row
 from projects.models import Project
 
+MAX_LOADED = 4 * 1024 * 1024  # bytes of messages at a time
+
+
+def client_fields(token: Token | None) -> dict[str, Any]:
+    """The fields that tie a chat to whoever calls with this token."""
+    if token is None:
+        return {"client": Chat.Client.PAGE}
+    if token.shared_app_id:
+        return {"client": Chat.Client.SHARED_APP, "shared_app_id": token.shared_app_id}
+    return {"client": Chat.Client.TOKEN, "token_id": token.pk}
+
 
 def visible(actor: Actor) -> QuerySet[Chat]:
     """A temporary chat is gone when its time is up, whether or not it has been deleted yet."""
-    chats = actor.person.chats.exclude(temporary=True, created_at__lt=timezone.now() - TEMPORARY_LIFE)
-    return chats.filter(project=actor.project_id) if actor.project_id else chats
+    return actor.person.chats.filter(**_reach(actor)).exclude(
+        temporary=True, created_at__lt=timezone.now() - TEMPORARY_LIFE
+    )
 
 
 def get(actor: Actor, chat_id: UUID) -> Chat:
@@ -29,27 +44,31 @@ def find(actor: Actor, chat_id: UUID | None = None, key: str | None = None) -> C
     """One of the `visible` chats, by its id or by its key."""
     person = actor.person
     chat = find_row(Chat, person=person.pk, pk=chat_id) if chat_id else find_row(Chat, person=person.pk, key=key)
-    if chat is None or chat.has_expired or actor.project_id not in (None, chat.project_id):
+    if chat is None or chat.has_expired or any(getattr(chat, name) != value for name, value in _reach(actor).items()):
         return None
     chat.person = person
     if chat.project_id:
         if (project := find_row(Project, pk=chat.project_id)) is None:
             return None
         project.person, chat.project = person, project
-    return chat if may_reach(actor, chat) else None
+    return chat
 
 
-def may_reach(actor: Actor, chat: Chat) -> bool:
-    """A chat token reaches only the chats that were started under its name."""
-    return not (actor.token and actor.token.scope == Token.Scope.CHAT) or chat.app == actor.app
+def messages(chat: Chat, latest_first: bool = False) -> Iterator[Message]:
+    """Loads them a few at a time, since a chat can be of any size."""
+    ordered = chat.messages.defer("given").order_by("-number" if latest_first else "number")
+    batch: list[int] = []
+    size = 0
+    for number, length in list(ordered.values_list("number", Length("sealed_content"))):
+        batch.append(number)
+        if (size := size + length) > MAX_LOADED or len(batch) == 500:
+            yield from readable(ordered.filter(number__in=batch))
+            batch, size = [], 0
+    yield from readable(ordered.filter(number__in=batch))
 
 
 def recent(actor: Actor, archived: bool = False) -> QuerySet[Chat]:
     return visible(actor).filter(temporary=False, archived=archived).defer("standing").order_by("-updated_at")
-
-
-def messages(chat: Chat) -> list[Message]:
-    return list(chat.messages.defer("given").order_by("number"))
 
 
 def last_turn(chat: Chat) -> Message | None:
@@ -84,11 +103,27 @@ def describe_message(chat: Chat, message: Message) -> dict[str, Any]:
 
 
 def describe_whole(chat: Chat) -> dict[str, Any]:
-    return describe(chat) | {"messages": [describe_message(chat, message) for message in messages(chat)]}
+    """Its messages are an iterator, for `stream_json`."""
+    return describe(chat) | {"messages": (describe_message(chat, message) for message in messages(chat))}
 
 
-def export(actor: Actor) -> list[dict[str, Any]]:
-    return [
-        describe_whole(chat) | {"memory_enabled": chat.memory_enabled, "send_outside": chat.send_outside}
-        for chat in visible(actor).order_by("created_at")
-    ]
+def export(actor: Actor) -> Iterator[dict[str, Any]]:
+    for chat in readable(visible(actor).defer("standing").order_by("created_at")):
+        yield describe_whole(chat) | {"memory_enabled": chat.memory_enabled, "send_outside": bool(chat.consented_to)}
+
+
+def _reach(actor: Actor) -> dict[str, Any]:
+    """What a chat must have for this actor to reach it. A chat token reaches only the chats that it started."""
+    is_chat_token = actor.token and actor.token.scope == Token.Scope.CHAT
+    tied = {"project_id": actor.project_id} if actor.project_id else {}
+    return tied | (client_fields(actor.token) if is_chat_token else {})
+
+
+def turns(chat: Chat) -> QuerySet[Message]:
+    return chat.messages.filter(given__isnull=False).order_by("-number")
+
+
+def last_record(chat: Chat) -> dict[str, Any]:
+    """What the last turn gave the model."""
+    record = turns(chat).values_list("given", flat=True).first()
+    return record if isinstance(record, dict) else {}

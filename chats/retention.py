@@ -3,17 +3,21 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
+from accounts import clock
 from accounts.actor import Actor
+from accounts.models import Keyring, Token
+from chats import queries
 from chats.models import TEMPORARY_LIFE, Chat, Message
 from core import secure_delete
+from core.encryption import new_key
 from core.models import DeletionReason
 
 
 def ended_chats() -> QuerySet[Chat]:
-    return Chat.objects.filter(temporary=True, created_at__lt=timezone.now() - TEMPORARY_LIFE)
+    return Chat.objects.filter(temporary=True, created_at__lt=clock.trusted_now() - TEMPORARY_LIFE)
 
 
 @transaction.atomic
@@ -36,10 +40,21 @@ def drop_text(messages: QuerySet[Message], reason: DeletionReason = DeletionReas
 
 
 def leave_behind(actor: Actor, **_: Any) -> None:
-    """When all memory is deleted, nothing said before may bring it back."""
+    """When all memory is deleted, nothing said before may bring it back, and other apps' text goes with its key."""
     messages = Message.objects.filter(chat__person=actor.person)
     messages.filter(off_record=False).update(off_record=True, learning=None, to_index=False)
     drop_text(of_other_apps(actor), DeletionReason.ERASURE)
+    Keyring.objects.filter(pk=actor.person.pk).update(app_key=new_key(), app_key_number=F("app_key_number") + 1)
+    secure_delete.schedule(Keyring, reason=DeletionReason.ERASURE)
+
+
+def end_consent(instance: Token, **_: Any) -> None:
+    """A token is revoked, or a shared app may no longer teach. What it sent and still waits is never learned."""
+    chats = Chat.objects.filter(person=instance.person_id, **queries.client_fields(instance))
+    messages = Message.objects.filter(chat__in=chats)
+    messages.filter(learning__isnull=False).update(learning=None)
+    unused = Q(drop_at__isnull=False) | Q(to_index=True) if instance.shared_app_id else Q(drop_at__isnull=False)
+    drop_text(messages.filter(unused))
 
 
 def drop_text_kept_for_search(actor: Actor, **_: Any) -> None:
@@ -47,5 +62,5 @@ def drop_text_kept_for_search(actor: Actor, **_: Any) -> None:
 
 
 def of_other_apps(actor: Actor) -> QuerySet[Message]:
-    chats = actor.person.chats.exclude(sealed_app=b"")
+    chats = actor.person.chats.exclude(client=Chat.Client.PAGE)
     return Message.objects.filter(chat__in=chats).exclude(sealed_content=b"")

@@ -5,8 +5,9 @@ from typing import Any
 from uuid import UUID
 
 from accounts.actor import Actor
-from chats import queries
+from chats import consent, queries
 from chats.models import Chat, Message
+from core.damaged_rows import readable
 from core.exceptions import Refusal
 from language import packing
 from language.ranking import Query, is_follow_up
@@ -60,6 +61,8 @@ def give(chat: Chat, switches: Switches, model: LanguageModel, message: str, aga
         standing = chosen = recall.choose_standing(index, view, room, query, earlier=standing)
         changes |= {"standing": names(standing), "packed_for": room}
     recalled = recall.choose_recalled(index, view, room, query, standing)
+    if standing or recalled:
+        changes |= consent.note_sending(chat, model)
     return Given(standing, recalled, None, changes, [wording.note for wording in chosen + recalled])
 
 
@@ -70,23 +73,21 @@ def refresh(actor: Actor, chat_id: UUID) -> None:
         Chat.objects.filter(pk=chat.pk).update(standing=[], packed_for=None, **_take(chat, notes.memory_of(actor)))
 
 
-def switch(actor: Actor, chat_id: UUID, enabled: bool | None = None, send_outside: bool | None = None) -> None:
-    chat = queries.get(actor, chat_id)
-    if chat.temporary and enabled:
-        raise Refusal("memory_off", EXPLANATIONS[Reason.TEMPORARY])
-    changes = {"memory_enabled": enabled, "send_outside": send_outside}
-    if changes := {name: value for name, value in changes.items() if value is not None}:
-        Chat.objects.filter(pk=chat.pk).update(**changes)
-
-
 def _previous(chat: Chat, again: Message | None) -> str:
     """What the person said before, if that is still kept."""
     earlier = chat.messages.filter(role=Message.Role.USER)
-    message = (earlier.filter(number__lt=again.number) if again else earlier).order_by("-number").first()
-    return "" if message is None or message.off_record else queries.text_of(chat, message)
+    found = readable((earlier.filter(number__lt=again.number) if again else earlier).order_by("-number"), 1)
+    return queries.text_of(chat, found[0]) if found and not found[0].off_record else ""
 
 
 def _take(chat: Chat, memory: Memory) -> dict[str, Any]:
     chat.snapshot = memory.revision
     chat.snapshot_has_account = None in (scope.for_reading(memory, chat.project).places or ())
     return {"snapshot": chat.snapshot, "snapshot_has_account": chat.snapshot_has_account}
+
+
+def set_enabled(actor: Actor, chat_id: UUID, enabled: bool) -> None:
+    chat = queries.get(actor, chat_id)
+    if chat.temporary and enabled:
+        raise Refusal("memory_off", EXPLANATIONS[Reason.TEMPORARY])
+    Chat.objects.filter(pk=chat.pk).update(memory_enabled=enabled)

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db import transaction
 
 from accounts.actor import Actor
-from chats import actions, commands, snapshots
+from chats import actions, commands, consent, snapshots
 from chats.commands import Event
 from chats.models import Chat, Message
 from core.exceptions import STORAGE_FAILURES
@@ -28,6 +28,7 @@ class Turn:
     withheld: Reason | None = None
     events: list[Event] = field(default_factory=list)
     message: UUID | None = None
+    withhold_answers: bool = False  # earlier answers may quote notes that this model must not get
 
 
 def take(
@@ -44,7 +45,8 @@ def take(
 
     If storage fails, the turn comes without notes, so that the chat still gets its answer.
     """
-    turn = Turn()
+    # Until the switches have been read, an outside model is taken to have no consent.
+    turn = Turn(withhold_answers=bool(model and not model.local and chat.notes_sent_to))
     message_id = again.id if again else uuid.uuid4()
     if event := commands.remember_that(actor, chat, text, message_id, again):
         turn.events.append(event)
@@ -52,12 +54,17 @@ def take(
     try:
         turn.instructions = chat.project.instructions if chat.project else ""
         switches = Switches.of(actor)
+        if model:
+            consent.claim(chat, model)
+            turn.withhold_answers = consent.withholds_answers(chat, switches, model)
         if event := commands.forget(actor, chat, switches, text):
             turn.events.append(event)
         given = snapshots.give(chat, switches, model, text, again) if model else snapshots.Given()
         record = given.as_record() | ({"saved": str(saved)} if saved else {})
         if model and model.connected:  # any other name is a caller's text, which is never stored in the clear
             record["model"] = model.name
+        if model and not model.local:
+            record["outside"] = model.destination
         with transaction.atomic():
             if again:
                 actions.give_again(chat, again, record, **given.chat_changes)

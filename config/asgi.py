@@ -6,11 +6,6 @@ import django
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 django.setup(set_prefix=False)
 
-from agents import asgi as mcp  # noqa: E402
-from ops.server.handler import Handler  # noqa: E402
+from ops.server import handler  # noqa: E402  (it imports models)
 
-site = Handler()
-
-
-async def application(scope: Any, receive: Any, send: Any) -> None:
-    await (mcp.application if scope["type"] == "http" and scope["path"] in mcp.PATHS else site)(scope, receive, send)
+application: Any = handler.application

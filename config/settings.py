@@ -37,16 +37,17 @@ SESSION_COOKIE_NAME = "remembrancer_session"
 CSRF_COOKIE_NAME = "remembrancer_csrf"
 CORS_ALLOWED_ORIGINS = [origin.rstrip("/") for origin in env.items("REMEMBRANCER_CORS_ORIGINS")]
 CORS_URLS_REGEX = r"^/(api|v1)/"
-CORS_EXPOSE_HEADERS = ["X-Remembrancer-Memory", "X-Remembrancer-Chat", "Retry-After"]
+CORS_EXPOSE_HEADERS = ["X-Remembrancer-Memory", "X-Remembrancer-Chat", "X-Remembrancer-Earlier-Answers", "Retry-After"]
 CORS_ALLOW_HEADERS = ["*", "authorization"]
 
 # Limits
 
 RATE_LIMIT = env.whole("REMEMBRANCER_RATE_LIMIT", 1200)  # API calls a minute, for each person
 IMPORT_LIMIT = 16 * MEGABYTE
+UPLOADS_PATH = "/api/v1/uploads/"
 # By the first prefix of the path that fits.
 BODY_LIMITS = {
-    "/api/v1/uploads/": 1024 * MEGABYTE,
+    UPLOADS_PATH: 1024 * MEGABYTE,
     "/api/v1/import/": IMPORT_LIMIT,
     "/settings/memory/import/": IMPORT_LIMIT,
     "/api/v1/files/": IMPORT_LIMIT,
@@ -59,7 +60,14 @@ BODY_LIMITS = {
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 32 * MEGABYTE
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 11_000  # an import can have a tick for each note
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.MemoryFileUploadHandler"]
+# These can take many seconds. A person has one running at a time, on threads that serve nothing else.
+LONG_REQUESTS = [
+    r"/api/v1/(import|export|files|moving-in/offers|chats/[^/]+/learn)/",
+    r"/settings/(memory/(import|first|files/change|files/zip)|moving-in/offers|data/export)/",
+]
 INDEX_CACHE_BYTES = env.whole("REMEMBRANCER_CACHE_MB", 128, least=1) * MEGABYTE
+# A turn gives up Python's lock at each query. Beside a busy thread, it would by default wait 5 ms each time.
+THREAD_SWITCH_SECONDS = 0.0001
 WEB_THREADS = env.whole("REMEMBRANCER_WEB_THREADS", 8, least=2)
 
 EMBEDDING_MODEL = env.text("REMEMBRANCER_EMBEDDING_MODEL")  # a hub name or a folder; empty for the built-in one
@@ -78,7 +86,7 @@ else:
             "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON; PRAGMA temp_store=MEMORY"
         ),
     }
-# Requests run on a fixed set of threads (config.handler), so each may keep its connection.
+# Requests run on a fixed set of threads (core.threads), so each may keep its connection.
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

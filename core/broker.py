@@ -49,6 +49,6 @@ class Transport(virtual.Transport):
     driver_type = driver_name = "folder"
     polling_interval = 0.1
 
-    def drain_events(self, connection: Any, timeout: float | None = None) -> None:
+    def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
         """Returns soon, since a worker acknowledges messages, and so can take more, only between these calls."""
         super().drain_events(connection, timeout=self.polling_interval)

@@ -1,6 +1,12 @@
-from django.http import HttpResponse
+import time
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from django.http import HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 
+WHOLE_BYTES, WHOLE_SECONDS = 1024 * 1024, 0.5
 MEDIA_TYPES = {
     "txt": "text/plain; charset=utf-8",
     "md": "text/markdown; charset=utf-8",
@@ -9,8 +15,21 @@ MEDIA_TYPES = {
 }
 
 
-def download(what: str, extension: str, content: bytes | str) -> HttpResponse:
+def download(what: str, extension: str, content: bytes | str | Iterator[bytes]) -> HttpResponse:
     """A file for the browser to save. Its name holds no text of the person's."""
     name = f"remembrancer-{what}-{timezone.localdate()}.{extension}"
-    disposition = {"Content-Disposition": f'attachment; filename="{name}"'}
-    return HttpResponse(content, MEDIA_TYPES[extension], headers=disposition)
+    response = response_of(content, MEDIA_TYPES[extension])
+    response["Content-Disposition"] = f'attachment; filename="{name}"'
+    return response
+
+
+def response_of(content: bytes | str | Iterator[bytes], media_type: str) -> Any:
+    """Pieces are streamed only if there are many, so that a usual answer has a length and can still fail whole."""
+    if not isinstance(content, Iterator):
+        return HttpResponse(content, media_type)
+    start, size, deadline = [], 0, time.monotonic() + WHOLE_SECONDS
+    for piece in content:
+        start.append(piece)
+        if (size := size + len(piece)) > WHOLE_BYTES or time.monotonic() > deadline:
+            return StreamingHttpResponse(chain(start, content), media_type)
+    return HttpResponse(b"".join(start), media_type)

@@ -1,4 +1,4 @@
-"""The ways in which an action says no. Each door turns them into its own kind of answer."""
+"""The errors that actions raise. Pages, the API, the gateway and MCP each turn them into their own kind of response."""
 
 from typing import Any
 
@@ -32,6 +32,21 @@ class Forbidden(Refusal):
 
     def __init__(self, detail: str) -> None:
         super().__init__("forbidden", detail)
+
+
+class Busy(Refusal):
+    """The same request may succeed later."""
+
+    def __init__(self, detail: str, status: int = 429) -> None:
+        super().__init__("busy", detail)
+        self.status = status
+
+
+class TooLarge(Refusal):
+    status = 413
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("too_large", detail)
 
 
 class Unreadable(Exception):

@@ -1,15 +1,24 @@
-"""JSON in and out."""
+"""Reads JSON within limits, and writes it whole or piece by piece."""
 
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
+import ijson
 import orjson
 
-from core.exceptions import Refusal
+from core.exceptions import Refusal, TooLarge
 
 MAX_DEPTH = 64
+MAX_VALUES = 500_000  # each takes up to 200 bytes once it is parsed, and may take two in the body
+_NOT_VALUES = ("map_key", "end_map", "end_array")
 
 
 def read_json(raw: bytes | str) -> Any:
+    if isinstance(raw, bytes) and has_too_many_values(raw):
+        raise TooLarge(f"The JSON holds more than {MAX_VALUES:,} values.")
     try:
         data = orjson.loads(raw)
     except orjson.JSONDecodeError as error:
@@ -23,5 +32,37 @@ def read_json(raw: bytes | str) -> Any:
     raise Refusal("too_deep", f"The JSON is nested more than {MAX_DEPTH} levels deep.")
 
 
+def has_too_many_values(raw: bytes) -> bool:
+    """Finds out without building them. A comma or a bracket comes before each value, so most bodies need no parsing."""
+    if len(raw) <= MAX_VALUES or sum(raw.count(mark) for mark in b",[{" if mark in raw) < MAX_VALUES:
+        return False
+    values = (event for event, _ in ijson.basic_parse(io.BytesIO(raw), use_float=True) if event not in _NOT_VALUES)
+    with suppress(ijson.JSONError):
+        return next(islice(values, MAX_VALUES, None), None) is not None
+    return True  # it cannot be counted, so it is not safe to build
+
+
 def write_json(data: Any, *, indented: bool = False) -> bytes:
     return orjson.dumps(data, option=orjson.OPT_UTC_Z | (orjson.OPT_INDENT_2 if indented else 0))
+
+
+def stream_json(data: Any, *, indented: bool = False) -> Iterator[bytes]:
+    """Like `write_json`, but an iterator among a dictionary's values becomes a list that is never held whole."""
+
+    def pieces(value: Any, margin: bytes) -> Iterator[bytes]:
+        inner = margin + b"  " * indented
+        if isinstance(value, Iterator):
+            brackets, members = b"[]", ((b"", item) for item in value)
+        elif isinstance(value, dict) and any(isinstance(item, Iterator) for item in value.values()):
+            brackets, members = b"{}", ((write_json(name) + b":" + b" " * indented, value[name]) for name in value)
+        else:
+            yield write_json(value, indented=indented).replace(b"\n", margin)
+            return
+        separator = brackets[:1]
+        for label, member in members:
+            yield separator + inner + label
+            yield from pieces(member, inner)
+            separator = b","
+        yield margin + brackets[1:] if separator == b"," else brackets
+
+    return pieces(data, b"\n" * indented)

@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
 from django.db.models import Field, Model
+
+from core.damaged_rows import CONVERSION_ERRORS
+from core.exceptions import Unreadable
 
 Row = TypeVar("Row", bound=Model)
 
@@ -14,7 +17,10 @@ def find_row(model: type[Row], *, for_update: bool = False, defer: tuple[str, ..
     """Like `model.objects.filter(**equal).first()`, for columns that are unique together."""
     sql, fields = _select(model, tuple(equal), defer, for_update)
     values = [field.get_db_prep_value(value, connection) for field, value in zip(fields, equal.values(), strict=True)]
-    return next(iter(model._default_manager.raw(sql, values)), None)
+    try:
+        return next(iter(model._default_manager.raw(sql, values)), None)
+    except CONVERSION_ERRORS:
+        raise Unreadable(f"A row of {model.__name__} is damaged.") from None
 
 
 def get_row(model: type[Row], pk: Any) -> Row:
@@ -22,6 +28,33 @@ def get_row(model: type[Row], pk: Any) -> Row:
     if (row := find_row(model, pk=pk)) is None:
         raise model.DoesNotExist  # type: ignore[attr-defined]
     return row
+
+
+def insert_rows(rows: Sequence[Model]) -> None:
+    """Like `bulk_create`, which would hold the lock twice as long. Rows do not learn a key that the database picks."""
+    if rows:
+        meta = rows[0]._meta
+        fields = [field for field in meta.concrete_fields if not (field.primary_key and rows[0].pk is None)]
+        columns, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
+        _run_for_each(f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({marks})', rows, fields)
+
+
+def update_rows(rows: Sequence[Model]) -> None:
+    """Like `save(force_update=True)` on each."""
+    if rows:
+        meta = rows[0]._meta
+        fields = [field for field in meta.concrete_fields if not field.primary_key]
+        settings = ", ".join(f'"{field.column}" = %s' for field in fields)
+        _run_for_each(
+            f'UPDATE "{meta.db_table}" SET {settings} WHERE "{meta.pk.column}" = %s', rows, [*fields, meta.pk]
+        )
+
+
+def _run_for_each(sql: str, rows: Sequence[Model], fields: Sequence[Field]) -> None:
+    database = connections[DEFAULT_DB_ALIAS]  # `connection` would look it up again for each value
+    values = [[field.get_db_prep_save(getattr(row, field.attname), database) for field in fields] for row in rows]
+    with database.cursor() as cursor:
+        cursor.executemany(sql, values)
 
 
 @cache

@@ -9,7 +9,8 @@ from rest_framework.exceptions import AuthenticationFailed
 from accounts import shared_apps, tokens
 from accounts.actor import Actor
 from accounts.models import SharedApp, Token
-from core.exceptions import Forbidden
+from core.exceptions import Forbidden, Unreadable
+from core.fields import UnreadableCredential
 from gateway.headers import first_value
 
 CLOCK_SKEW = 60
@@ -24,14 +25,20 @@ class Caller:
 def identify(headers: Mapping[str, str]) -> Caller:
     secret = tokens.bearer(headers.get("Authorization", ""))
     if app := shared_apps.authenticate(secret):
-        actor = shared_apps.actor_for(app, _address(app, headers))
-        return Caller(actor, str(actor.person.pk) if actor else f"app-{app.pk}")
+        return through_app(app, headers)
     actor = tokens.authenticate(secret)
     if actor is None or actor.token is None:
         raise AuthenticationFailed("The key must be a token from Remembrancer's settings, and not a revoked one.")
     if actor.token.scope not in (Token.Scope.CHAT, Token.Scope.FULL):
         raise Forbidden(f"A token with the scope “{actor.token.scope}” cannot chat.")
     return Caller(actor, str(actor.person.pk))
+
+
+def through_app(app: SharedApp, headers: Mapping[str, str]) -> Caller:
+    if isinstance(app.signing_secret, UnreadableCredential):
+        raise Unreadable(f"The signing secret of shared app {app.pk} does not open with the master key.")
+    actor = shared_apps.actor_for(app, _address(app, headers))
+    return Caller(actor, str(actor.person.pk) if actor else f"app-{app.pk}")
 
 
 def _address(app: SharedApp, headers: Mapping[str, str]) -> str:

@@ -16,6 +16,7 @@ from chats import actions, queries
 from chats.models import MAX_MESSAGE, Chat, Message
 from gateway import message_text
 from gateway.headers import ChatHeaders
+from providers.messages import as_resent, texts_of
 
 HALF = 32
 CANDIDATES = 20
@@ -31,13 +32,13 @@ class Transcript:
         token = actor.token
         assert token is not None
         self._cipher = actor.person.keyring.cipher
-        self._app = f"shared {token.shared_app_id}" if token.shared_app_id else f"{token.project_id} {token.name}"
+        self._app = f"shared {token.shared_app_id}" if token.shared_app_id else token.chat_salt or f"token {token.pk}"
         self._named = _digest(chat_headers.chat)
         self._digests: list[bytes] = []
         answer = ""
         for message in messages:
             if message.get("role") == "assistant":
-                answer = "".join(message_text.texts_of(message))
+                answer = "".join(texts_of(message))
             elif message.get("role") == "user":
                 self.words = message_text.own_words(message)[:MAX_MESSAGE]
                 self._digests += [_digest(answer), _digest(self.words)]
@@ -187,9 +188,10 @@ def _latest(*fingerprints: str) -> QuerySet[Any]:
 
 def _with_sequel(messages: QuerySet[Message]) -> QuerySet[Any]:
     later = Message.objects.filter(chat=OuterRef("chat"), number__gt=OuterRef("number"), role=Message.Role.USER)
-    return messages.defer("sealed_content").annotate(has_sequel=Exists(later))[:CANDIDATES]
+    return messages.only("id", "chat", "role", "fingerprint", "off_record", "created_at").annotate(
+        has_sequel=Exists(later)
+    )[:CANDIDATES]
 
 
 def _digest(text: str) -> bytes:
-    """Apps trim answers, and drop a model's thinking from them."""
-    return hashlib.sha256(text.rpartition("</think>")[2].strip().encode()).digest()
+    return hashlib.sha256(as_resent(text).encode()).digest()

@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+import orjson
 from django.urls import reverse
 
 from accounts import installation
 from accounts.actor import Actor
-from chats import actions, commands, prompts, turns
+from chats import actions, commands, consent, prompts, turns
 from chats.models import Chat
 from chats.turns import Turn
 from core.exceptions import STORAGE_FAILURES
@@ -27,8 +28,8 @@ log = logging.getLogger(__name__)
 @dataclass
 class Exchange:
     served: ConnectedModel
-    request: dict[str, Any]  # as the model server gets it
     memory: str  # what became of memory, for a header
+    payload: bytes = b""  # the request, as the model server gets it
     actor: Actor | None = None
     chat: Chat | None = None
     transcript: Transcript | None = None
@@ -36,9 +37,12 @@ class Exchange:
 
     @property
     def headers(self) -> dict[str, str]:
-        return {"X-Remembrancer-Memory": self.memory} | (
-            {"X-Remembrancer-Chat": str(self.chat.pk)} if self.chat else {}
-        )
+        headers = {"X-Remembrancer-Memory": self.memory}
+        if self.chat:
+            headers["X-Remembrancer-Chat"] = str(self.chat.pk)
+        if self.turn and self.turn.withhold_answers:
+            headers["X-Remembrancer-Earlier-Answers"] = "withheld"
+        return headers
 
     def close(self, answer: str, failed: bool) -> None:
         """The answer has reached the client, or is about to, so a failure here must not stop it."""
@@ -50,47 +54,48 @@ class Exchange:
             except STORAGE_FAILURES:
                 log.exception("A failed answer could not be noted.")
         elif answer:
-            actions.record_answer(self.actor, self.chat.pk, answer, self.transcript.answered(answer))
+            actions.record_answer(self.actor, self.chat.pk, answer, self.served.model, self.transcript.answered(answer))
 
 
 def begin(actor: Actor | None, headers: Mapping[str, str], request: dict[str, Any], served: ConnectedModel) -> Exchange:
-    chat_headers, messages = ChatHeaders.of(headers), request["messages"]
-    exchange = Exchange(served, request | {"model": served.offer.name}, memory="task")
+    exchange = Exchange(served, memory="task")
+    messages = _with_memory(exchange, actor, ChatHeaders.of(headers), request)
+    exchange.payload = orjson.dumps(request | {"model": served.offer.name, "messages": messages})
+    return exchange
+
+
+def _with_memory(
+    exchange: Exchange, actor: Actor | None, chat_headers: ChatHeaders, request: dict[str, Any]
+) -> prompts.Messages:
+    """Take the request's turn, if it is one. Returns the messages that the model gets."""
+    messages, model = request["messages"], exchange.served.model
     said = next((message for message in reversed(messages) if message.get("role") == "user"), None)
     if said is None or chat_headers.task or message_text.is_task(messages, bool(request.get("stream"))):
-        return exchange
+        return messages
     if actor is None or chat_headers.channel:
         exchange.memory = "channel" if chat_headers.channel else "guest"
-        return _without_memory(exchange, said, NO_MEMORY)
+        return _without_memory(messages, said, NO_MEMORY)
     try:
         transcript = Transcript(actor, chat_headers, messages)
-        thread = chat_matching.find(actor, chat_headers, transcript)
+        match = chat_matching.find(actor, chat_headers, transcript)
         turn = turns.take(
-            actor,
-            thread.chat,
-            transcript.words,
-            served.model,
-            again=thread.again,
-            fingerprint=transcript.now,
-            learn=thread.learn,
+            actor, match.chat, transcript.words, model, again=match.again, fingerprint=transcript.now, learn=match.learn
         )
         closing = prompts.joined(turn.recalled, prompts.status(turn.events, _chooser(turn)))
     except STORAGE_FAILURES:
         log.exception("A request went through the gateway without memory.")
         exchange.memory = Reason.UNAVAILABLE
-        return _without_memory(exchange, said, commands.NOT_SAVED)
-    exchange.request["messages"] = prompts.with_memory(messages, turn.instructions, turn.standing, closing)
+        return _without_memory(messages, said, commands.NOT_SAVED)
+    if turn.withhold_answers:
+        messages = consent.without_others_answers(match.chat, model, messages)
     exchange.memory = turn.withheld or ("sent" if turn.sent else "none")
-    exchange.actor, exchange.chat, exchange.transcript, exchange.turn = actor, thread.chat, transcript, turn
-    return exchange
+    exchange.actor, exchange.chat, exchange.transcript, exchange.turn = actor, match.chat, transcript, turn
+    return prompts.with_memory(messages, turn.instructions, turn.standing, closing)
 
 
-def _without_memory(exchange: Exchange, said: dict[str, Any], refusal: commands.Event) -> Exchange:
-    if to_remember(message_text.own_words(said)):
-        exchange.request["messages"] = prompts.with_memory(
-            exchange.request["messages"], "", "", prompts.status([refusal], "")
-        )
-    return exchange
+def _without_memory(messages: prompts.Messages, said: dict[str, Any], refusal: commands.Event) -> prompts.Messages:
+    asks_to_remember = to_remember(message_text.own_words(said))
+    return prompts.with_memory(messages, "", "", prompts.status([refusal], "")) if asks_to_remember else messages
 
 
 def _chooser(turn: Turn) -> str:

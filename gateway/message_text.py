@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from providers.messages import texts_of
+
 OPENING = 400
 
 _TEMPLATE = re.compile(r"\s*### Task:")
@@ -20,12 +22,6 @@ _OPEN_WEBUI_TASKS = (
 _LABEL = re.compile(r"\b(?:title|tags|follow[- ]up (?:questions|prompts|suggestions))\b", re.I)
 _THE_CHAT = re.compile(r"\b(?:this|the|following|above|our) (?:conversation|chat|dialogue|transcript)\b", re.I)
 _TRANSCRIPT = re.compile(r"^ ?(?:user|human): |<chat_history>", re.I | re.M)
-
-
-def texts_of(message: dict[str, Any]) -> list[str]:
-    content = message.get("content")
-    parts = content if isinstance(content, list) else [{"text": content}]
-    return [part["text"] for part in parts if isinstance(part, dict) and isinstance(part.get("text"), str)]
 
 
 def own_words(message: dict[str, Any]) -> str:

@@ -9,7 +9,9 @@ import httpx2
 import orjson
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 
-from core.threads import GATEWAY_THREADS, UNBUFFERED, on_thread
+from core import threads
+from core.request_state import UNBUFFERED
+from core.threads import on_thread
 from gateway.exchange import Exchange
 from providers import client, completions, refresh
 from providers.client import ProviderError
@@ -31,7 +33,8 @@ def error_response(status: int, code: str, detail: str, headers: dict[str, str] 
 async def relay(exchange: Exchange) -> HttpResponseBase:
     connection = exchange.served.connection
     try:
-        upstream = await client.complete(connection, orjson.dumps(exchange.request))
+        upstream = await client.complete(connection, exchange.payload)
+        exchange.payload = b""
         refresh.check_soon(connection)  # now that the model is loaded, Ollama tells its window
         headers = {
             name: value for name, value in upstream.headers.items() if PASSED_ON.fullmatch(name)
@@ -43,10 +46,14 @@ async def relay(exchange: Exchange) -> HttpResponseBase:
     except ProviderError as fault:
         await _close(exchange, "", True)
         return error_response(fault.status, fault.code, fault.detail, exchange.headers)
-    answer, data = Answer(), completions.parsed(body)
-    answer.take(data)
-    await _close(exchange, answer.text, not (upstream.is_success and data))
-    if not data:  # a proxy's page, say
+
+    def record() -> bool:
+        answer, data = Answer(), completions.parsed(body)
+        answer.take(data)
+        exchange.close(answer.text, not (upstream.is_success and data))
+        return bool(data)
+
+    if not await on_thread(record, pool=threads.GATEWAY):  # a proxy's page, say
         detail = f"The model server answered with status {upstream.status_code}, and not in OpenAI's protocol."
         return error_response(
             502 if upstream.is_success else upstream.status_code, "model_server_failed", detail, headers
@@ -57,7 +64,7 @@ async def relay(exchange: Exchange) -> HttpResponseBase:
 async def _stream(exchange: Exchange, upstream: httpx2.Response) -> AsyncIterator[bytes]:
     answer, is_open, failed = Answer(), True, False
     try:
-        async with aclosing(answer.follow(upstream)) as lines:
+        async with aclosing(answer.follow(upstream, exchange.served.connection)) as lines:
             async for chunk in lines:
                 if answer.ended and is_open:  # before the last event, on which the client may start its next turn
                     is_open = False
@@ -72,4 +79,4 @@ async def _stream(exchange: Exchange, upstream: httpx2.Response) -> AsyncIterato
 
 
 async def _close(exchange: Exchange, answer: str, failed: bool) -> None:
-    await on_thread(exchange.close, answer, failed, threads=GATEWAY_THREADS)
+    await on_thread(exchange.close, answer, failed, pool=threads.GATEWAY)

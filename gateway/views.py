@@ -11,7 +11,8 @@ from accounts.models import Installation
 from core.api import exception_handler
 from core.exceptions import NotFound, Refusal
 from core.json import read_json
-from core.threads import Deferred, on_thread
+from core.request_state import DeferredResponse
+from core.threads import on_thread
 from gateway import authentication, exchange
 from gateway.authentication import Caller
 from gateway.relay import error_response, relay
@@ -51,7 +52,7 @@ def models(request: HttpRequest, caller: Caller) -> HttpResponse:
         served = await on_thread(lambda: catalogue.served(Installation.current()))
         return _json({"object": "list", "data": [_describe(each) for each in served.values()]})
 
-    return Deferred(list_them)
+    return DeferredResponse(list_them)
 
 
 @gateway_view("GET")
@@ -67,7 +68,7 @@ def completions(request: HttpRequest, caller: Caller) -> HttpResponse:
     body, installation = _checked(read_json(request.body)), Installation.current()
     begin = partial(exchange.begin, caller.actor, request.headers, body)
     if served := catalogue.find(installation, body["model"]):
-        return Deferred(partial(relay, begin(served)))
+        return DeferredResponse(partial(relay, begin(served)))
     connections = catalogue.connections(installation)
 
     def begin_after_looking() -> exchange.Exchange:
@@ -82,7 +83,7 @@ def completions(request: HttpRequest, caller: Caller) -> HttpResponse:
             return _refusal(error)
         return await relay(begun)
 
-    return Deferred(look_again)
+    return DeferredResponse(look_again)
 
 
 @csrf_exempt

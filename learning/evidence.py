@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Length
 
 from chats.models import Chat, Message
+from core.damaged_rows import readable
 from core.exceptions import Unreadable
 from language import commands
 from language.extraction.speech import TURNS_READ, Turn, context, is_playing
@@ -37,7 +38,7 @@ def waiting_in(chat: Chat, most: int) -> Iterator[Evidence]:
     """Oldest first."""
     playing = chat.make_believe
     for number in list(schedule.waiting(chat).order_by("number").values_list("number", flat=True)[:most]):
-        found = list(_leading_up_to(chat.pk, number))
+        found = readable(_leading_up_to(chat.pk, number), TURNS_READ + 1, on_damage=schedule.skip)
         if not found or found[0].number != number or found[0].learning != Message.Learning.WAITING:
             continue
         message, *before = found
@@ -50,24 +51,21 @@ def waiting_in(chat: Chat, most: int) -> Iterator[Evidence]:
 def forgotten_after(chat: Chat, message: Message) -> list[str]:
     """What later messages asked to have forgotten, when there was no note yet for the person to pick."""
     later = schedule.waiting(chat).filter(number__gt=message.number).order_by("number")
-    short = later.alias(size=Length("sealed_content")).filter(size__lte=LONGEST_FORGET)[:MOST_FORGETS]
-    descriptions = filter(None, (commands.to_forget(_content(chat, each)) for each in short))
+    short = later.alias(size=Length("sealed_content")).filter(size__lte=LONGEST_FORGET)
+    descriptions = filter(None, (commands.to_forget(_content(chat, each)) for each in readable(short, MOST_FORGETS)))
     return [description.partition(",")[0] for description in descriptions]
 
 
 def _leading_up_to(chat: UUID, number: int) -> QuerySet[Message]:
     """A message, and then those before it."""
     spoken = Q(role__in=SPEAKERS, off_record=False, number__lt=number)
-    return Message.objects.filter(spoken | Q(number=number), chat=chat, number__lte=number).order_by("-number")[
-        : TURNS_READ + 1
-    ]
+    return Message.objects.filter(spoken | Q(number=number), chat=chat, number__lte=number).order_by("-number")
 
 
 def _content(chat: Chat, message: Message) -> str:
-    """One damaged message must not stop all that waits behind it."""
-    message.person = chat.person
+    """A damaged message reads as empty, so that it does not stop those that wait behind it."""
     try:
-        return message.content
+        return Message.content.open(message, chat.person.keyring)
     except Unreadable:
         return ""
 

@@ -37,11 +37,13 @@ def complete(served: ConnectedModel, messages: list[dict[str, str]]) -> str:
 
 
 def _post(served: ConnectedModel, body: dict[str, Any], deadline: float) -> str:
-    url, headers = client.completions_url(served.connection), client.headers(served.connection)
+    url = client.completions_url(served.connection)
     timeout = httpx2.Timeout(max(deadline - time.monotonic(), 0.1), connect=client.CONNECT_SECONDS)
     content = b""
     try:
-        with client.blocking().stream("POST", url, json=body, headers=headers, timeout=timeout) as response:
+        with client.blocking().stream(
+            "POST", url, json=body, headers=client.headers(served.connection), timeout=timeout
+        ) as response:
             if response.status_code != 200:
                 wait = response.headers.get("Retry-After", "")
                 seconds = float(wait) if wait.isdecimal() else 0
@@ -50,7 +52,7 @@ def _post(served: ConnectedModel, body: dict[str, Any], deadline: float) -> str:
                 content += chunk
                 if len(content) > LARGEST_REPLY or time.monotonic() > deadline:
                     raise ModelFailed("an answer with no end")
-    except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+    except (httpx2.HTTPError, httpx2.InvalidURL, client.ProviderError) as error:
         raise ModelFailed(type(error).__name__) from None
     answer = completions.Answer()
     answer.take(completions.parsed(content))

@@ -9,10 +9,10 @@ from uuid import UUID
 from django.utils import timezone
 
 from accounts.actor import Actor
-from accounts.models import SharedApp
 from chats import queries
 from chats.models import Chat
 from core.jobs import SLICE_SECONDS
+from core.request_state import stop_if_client_left
 from language import caches
 from language.extraction import Proposal, propose
 from learning import deleted_notes, evidence, model_learner, saving, schedule
@@ -41,7 +41,10 @@ def learn_due(actor: Actor) -> None:
 
 
 def learn_now(actor: Actor, chat_id: UUID) -> bool:
-    """Learn from the whole chat. Returns False if that is left to a language model, in the background."""
+    """Learn from the whole chat. Returns False if that is left to a language model, in the background.
+
+    If the client leaves first, the chat stays due, and the worker does the rest.
+    """
     chat = queries.get(actor, chat_id)
     schedule.ask_now(chat)
     while _step(Actor(actor.person), queries.get(actor, chat_id), may_call_model=False):
@@ -75,6 +78,7 @@ def _step(actor: Actor, chat: Chat | None, may_call_model: bool) -> bool:
 
 def _built_in(said: Evidence) -> list[Proposal]:
     """A message that the learner trips over must not hold up those behind it for ever."""
+    stop_if_client_left()
     try:
         return propose(said.text, said.on, said.earlier)
     except (ValueError, LookupError):
@@ -83,10 +87,10 @@ def _built_in(said: Evidence) -> list[Proposal]:
 
 
 def _app_may_teach(actor: Actor, chat: Chat) -> bool:
-    """Whether a shared app still has the person's leave. Their own tokens need none."""
-    if not (chat.sealed_app and SharedApp.objects.filter(name=chat.app).exists()):
+    """A shared app needs the person's consent. One that cannot be found has none."""
+    if chat.client != Chat.Client.SHARED_APP:
         return True
-    return any(token.name == chat.app for token in actor.person.tokens.filter(learns=True))
+    return bool(chat.shared_app_id) and actor.person.tokens.filter(shared_app=chat.shared_app_id, learns=True).exists()
 
 
 def _model_for(chat: Chat, switches: Switches) -> ConnectedModel | None:

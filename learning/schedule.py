@@ -70,6 +70,10 @@ def give_up(messages: QuerySet[Message]) -> None:
     messages.update(learning=None)
 
 
+def skip(number: int) -> None:
+    give_up(Message.objects.filter(pk=number))
+
+
 def give_up_all(actor: Actor, **_: Any) -> None:
     """Switching memory off and on again must not let through what was waiting."""
     give_up(unlearned(actor))

@@ -8,15 +8,16 @@ from uuid import UUID
 
 from django.core import serializers
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
 from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import Installation
 from core import secure_delete
-from core.exceptions import NotFound, Refusal
+from core.damaged_rows import readable
+from core.exceptions import NotFound, Refusal, Unreadable
 from core.models import DeletionReason
-from core.sql import find_row
+from core.sql import find_row, insert_rows, update_rows
 from memory import index_cache, records, scope
 from memory.models import Memory, Note, NoteVersion, Source
 from memory.policy import Switches
@@ -73,6 +74,8 @@ class NoteChange:
         self.before: list[dict[str, Any]] = []
         self.after: dict[UUID, int | None] = {}
         self.dropped = 0
+        self._loaded: dict[UUID, Note] = {}
+        self._unsaved: list[tuple[Note, NoteVersion | None]] | None = None
 
     def result(self, note_id: UUID) -> DecryptedNote:
         """A note as the committed change left it."""
@@ -83,9 +86,13 @@ class NoteChange:
 
     def fetch(self, note_id: UUID) -> Note:
         """The row of a note that is about to change."""
-        note = self.memory.notes.get(pk=note_id)
+        if note_id in self._loaded:
+            return self._loaded[note_id]
+        if not (found := readable(self.memory.notes.filter(pk=note_id))):
+            raise Unreadable(f"Note {note_id} is damaged.")
+        note = found[0]
         if note_id not in self.after:
-            self.before += serializers.serialize("python", [note, *note.versions.all()])
+            self.before += serializers.serialize("python", [note, *readable(note.versions.all())])
             self.after[note_id] = note.revision
         return note
 
@@ -97,8 +104,8 @@ class NoteChange:
         return note
 
     def insert(self, drafts: list[tuple[Note, CheckedText]], awaiting: bool = False) -> None:
-        Note.objects.bulk_create([note for note, _ in drafts])
-        NoteVersion.objects.bulk_create([records.new_version(self.memory, *draft, awaiting) for draft in drafts])
+        insert_rows([note for note, _ in drafts])
+        insert_rows([records.new_version(self.memory, *draft, awaiting) for draft in drafts])
 
     def set_origin(self, note: Note, origin: Origin) -> None:
         note.source, note.sealed_app = origin.source, records.seal_app(self.memory, origin.app)
@@ -108,10 +115,19 @@ class NoteChange:
         """Store a fetched note's fields, and give it a new version if its text or its place has changed."""
         self.stamp(note)
         note.updated_at = timezone.now()
-        note.save(force_update=True)
-        if wording:
-            note.versions.filter(until=None).update(until=note.revision)
-            records.new_version(self.memory, note, wording, awaiting).save()
+        saving = (note, records.new_version(self.memory, note, wording, awaiting) if wording else None)
+        if self._unsaved is None:
+            _store([saving])
+        else:
+            self._unsaved.append(saving)
+
+    @contextmanager
+    def in_bulk(self, note_ids: list[UUID]) -> Iterator[None]:
+        """Fetch these notes at once, and store them at once when the block ends. Nothing is kept for Undo."""
+        self._loaded, self._unsaved = self.memory.notes.in_bulk(note_ids), []
+        yield
+        _store(self._unsaved)
+        self._loaded, self._unsaved = {}, None
 
     def renew(self, note_ids: list[UUID]) -> None:
         """The person has said these again, so their time starts afresh."""
@@ -126,11 +142,10 @@ class NoteChange:
         self.after[note_id] = None
 
     def delete_for_good(self, note_ids: list[UUID]) -> None:
-        """The same for any number of notes, with nothing put by for Undo."""
-        for note_id in note_ids:
-            texts = [wording.text for wording in self.index.history(note_id)]
-            notes_deleting.send(Note, actor=self.actor, memory=self.memory, texts=texts)
+        """The same for any number of notes, with nothing kept for Undo."""
         if note_ids:
+            texts = [wording.text for note_id in note_ids for wording in self.index.history(note_id)]
+            notes_deleting.send(Note, actor=self.actor, memory=self.memory, texts=texts)
             remove_rows(self.memory, self.memory.notes.filter(pk__in=note_ids))
 
     def remove(self, note: Note) -> None:
@@ -144,7 +159,11 @@ class NoteChange:
         """For one more note: at the limit, drop the learned note that is least used and least sure."""
         if self.free_places() > 0:
             return
-        learned = scope.rows(self.actor, self.memory).filter(confidence__isnull=False, pinned=False)
+        learned = (
+            scope.rows(self.actor, self.memory)
+            .filter(confidence__isnull=False, pinned=False)
+            .exclude(pk__in=self.index.damaged)
+        )
         weakest = learned.order_by("uses", "confidence", "written_at").values_list("pk", flat=True).first()
         if weakest is None:
             limit = self.switches.note_limit(self.actor)
@@ -160,6 +179,7 @@ class NoteChange:
 
 @contextmanager
 def changing(actor: Actor) -> Iterator[NoteChange]:
+    index_cache.warm(actor.person.pk)
     with transaction.atomic(durable=True):  # an outer transaction could undo what the index is about to read
         change = NoteChange(actor)
         revision = change.memory.revision
@@ -167,3 +187,12 @@ def changing(actor: Actor) -> Iterator[NoteChange]:
         if change.memory.revision != revision:
             change.memory.save(update_fields=COUNTERS)
     change.index = index_cache.of(change.memory)
+
+
+def _store(changed: list[tuple[Note, NoteVersion | None]]) -> None:
+    """Each note's new version, if it has one, ends the version before it."""
+    update_rows([note for note, _ in changed])
+    if versions := [version for _, version in changed if version]:
+        ending = NoteVersion.objects.filter(note__in=[version.note_id for version in versions], until=None)
+        ending.update(until=Subquery(Note.objects.filter(pk=OuterRef("note")).values("revision")))
+        insert_rows(versions)

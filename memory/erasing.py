@@ -7,8 +7,8 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import Q, QuerySet
-from django.utils import timezone
 
+from accounts import clock
 from accounts.actor import Actor
 from core import secure_delete
 from core.encryption import new_key
@@ -71,18 +71,20 @@ def erase_deleted_project(actor: Actor, project: Project, **_: Any) -> None:
 
 def expired() -> QuerySet[Note]:
     """Everyone's notes that are past their person's window."""
-    past = Q()
+    past, now = Q(), clock.trusted_now()
     for days in RETENTION_DAYS:
         keeping = Memory.objects.filter(retention_days=days).values("pk")
-        past |= Q(memory__in=keeping, written_at__lt=timezone.now() - timedelta(days=days))
+        past |= Q(memory__in=keeping, written_at__lt=now - timedelta(days=days))
     return Note.objects.filter(past)
 
 
 @transaction.atomic
-def delete_expired(actor: Actor) -> None:
+def delete_expired(actor: Actor, reason: DeletionReason = DeletionReason.EXPIRY) -> None:
     memory = lock(actor, "notes_key")
-    if memory.cutoff and remove_rows(memory, memory.notes.filter(written_at__lt=memory.cutoff), DeletionReason.EXPIRY):
-        memory.save(update_fields=COUNTERS)
+    if memory.retention_days:
+        cutoff = clock.trusted_now() - timedelta(days=memory.retention_days)
+        if remove_rows(memory, memory.notes.filter(written_at__lt=cutoff), reason):
+            memory.save(update_fields=COUNTERS)
 
 
 @transaction.atomic
@@ -92,3 +94,14 @@ def unlink_chat(actor: Actor, chat_id: UUID) -> None:
     if memory.notes.filter(chat_id=chat_id).update(chat_id=None, message_id=None, revision=memory.revision + 1):
         memory.revision += 1
         memory.save(update_fields=COUNTERS)
+
+
+@transaction.atomic
+def delete_damaged(actor: Actor) -> int:
+    """Delete the notes whose rows cannot be read. Returns how many went."""
+    actor.require_whole_account()
+    memory = lock(actor)
+    index_cache.drop(memory.pk)  # they are judged afresh, in case they have been repaired
+    removed = remove_rows(memory, memory.notes.filter(pk__in=index_cache.of(memory).damaged))
+    memory.save(update_fields=COUNTERS)
+    return removed

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from core.person_cache import PersonCache
+from core.sql import find_row
 from memory.models import Memory
 from memory.note_index import NoteIndex
 
@@ -19,6 +20,12 @@ def of(memory: Memory) -> NoteIndex:
     if index.catch_up(memory):
         _cache.put(memory.pk, index)
     return index
+
+
+def warm(person_id: UUID) -> None:
+    """Load the index if this process has none, so that a write need not do that while it holds the lock."""
+    if _cache.get(person_id) is None and (memory := find_row(Memory, pk=person_id)):
+        of(memory)
 
 
 def drop(person_id: UUID) -> None:

@@ -28,6 +28,7 @@ ROW = np.dtype(list(_COLUMNS.items()), align=True)
 class NoteIndex:
     def __init__(self, model: str = "", erasures: int = 0) -> None:
         self.model, self.erasures = model, erasures
+        self.damaged: set[UUID] = set()  # the notes that are left out, since their rows cannot be read
         self._lock = threading.RLock()
         self._revision = self._removals = 0
         self._ranker = Ranker(model=model)
@@ -52,8 +53,12 @@ class NoteIndex:
             if memory.removals != self._removals and self._wordings:
                 alive = set(memory.notes.values_list("sequence", flat=True))
                 gone = {w.note.id for w in self._wordings.values() if w.note.sequence not in alive}
-            changed = records.read_changed(memory, self._revision)
-            for note_id in gone | {wording.note.id for wording, _ in changed}:
+            if memory.removals != self._removals and self.damaged:
+                self.damaged = set(memory.notes.filter(pk__in=self.damaged).values_list("pk", flat=True))
+            changed, damaged = records.read_changed(memory, self._revision)
+            read = {wording.note.id for wording, _ in changed}
+            self.damaged = (self.damaged - read) | damaged
+            for note_id in gone | read | damaged:
                 self._discard(note_id)
             if gone:
                 caches.forget_words()

@@ -1,4 +1,4 @@
-"""Decides, for every door, whether notes may be read or written. The strictest switch wins."""
+"""Decides whether notes may be read or written. The strictest switch wins."""
 
 from dataclasses import dataclass
 from enum import Enum, StrEnum, auto
@@ -10,6 +10,10 @@ from core.exceptions import Refusal
 from core.sql import get_row
 from language.packing import SMALLEST_WINDOW
 from memory.models import Memory, OutsideModels
+
+# Destinations, beside that of each outside connection.
+LOCAL = "local"  # the connections that run on the installation's machines
+OWN_MODELS = "own"  # all the models that a frontend calls itself
 
 
 class Use(Enum):
@@ -38,7 +42,7 @@ EXPLANATIONS = {
     Reason.TEMPORARY: "A temporary chat has no memory.",
     Reason.OUTSIDE_BLOCKED: "This model runs outside, and the owner keeps notes from such models.",
     Reason.OUTSIDE_NEVER: "This model runs outside, and you chose never to send notes to such models.",
-    Reason.OUTSIDE_ASK: "This model runs outside, and you have not allowed notes for this chat.",
+    Reason.OUTSIDE_ASK: "This model runs outside, and you have not allowed it notes in this chat.",
     Reason.SMALL_WINDOW: "This model's context window is too small for notes.",
     Reason.UNAVAILABLE: "Memory could not be loaded.",
 }
@@ -49,7 +53,8 @@ class LanguageModel:
     name: str
     window: int = SMALLEST_WINDOW
     local: bool = False
-    connected: bool = False  # the location is the owner's word, not the caller's
+    connected: bool = False  # the owner has said where it runs, not the caller
+    destination: str = OWN_MODELS  # who gets what is sent to it; consent is given to one destination at a time
 
 
 class ChatSwitches(Protocol):
@@ -57,8 +62,7 @@ class ChatSwitches(Protocol):
     def memory_enabled(self) -> bool: ...
     @property
     def temporary(self) -> bool: ...
-    @property
-    def send_outside(self) -> bool: ...
+    def has_consent_for(self, model: LanguageModel) -> bool: ...
 
 
 @dataclass(frozen=True)
@@ -87,15 +91,24 @@ class Switches:
         if use is Use.SAVE:
             return None
         model = model or LanguageModel("")
+        return self.outside_reason(chat, model) or (Reason.SMALL_WINDOW if model.window < SMALLEST_WINDOW else None)
+
+    def outside_reason(self, chat: ChatSwitches | None, model: LanguageModel) -> Reason | None:
+        """Why the rule for outside models keeps memory from this model, if it does."""
         if not self.installation.allow_outside_models and not (model.local and model.connected):
             return Reason.OUTSIDE_BLOCKED
-        if not model.local and self.memory.outside_models == OutsideModels.NEVER:
+        if model.local or self.memory.outside_models == OutsideModels.ALWAYS:
+            return None
+        if self.memory.outside_models == OutsideModels.NEVER:
             return Reason.OUTSIDE_NEVER
-        if not model.local and self.memory.outside_models == OutsideModels.ASK and not (chat and chat.send_outside):
-            return Reason.OUTSIDE_ASK
-        if model.window < SMALLEST_WINDOW:
-            return Reason.SMALL_WINDOW
-        return None
+        return None if chat and chat.has_consent_for(model) else Reason.OUTSIDE_ASK
+
+    def same_as(self, other: "Switches") -> bool:
+        """Whether work that was prepared under these switches may be stored under the other ones."""
+        names = ("erasures", "use_memory", "include_sensitive", "search_past_chats")
+        return self.installation.memory_enabled == other.installation.memory_enabled and all(
+            getattr(self.memory, name) == getattr(other.memory, name) for name in names
+        )
 
     def require(self, use: Use, chat: ChatSwitches | None = None) -> None:
         if reason := self.blocked(use, chat):

@@ -12,6 +12,7 @@ from accounts import people
 from accounts.actor import Actor
 from accounts.models import Installation, Person
 from core.exceptions import Refusal
+from core.models import DeletionReason
 from memory import erasing, queries, scope
 from memory.change import lock
 from memory.models import Memory
@@ -58,7 +59,7 @@ def update(actor: Actor, time_zone: str | None = None, **values: Any) -> None:
     if changed:
         Memory.objects.filter(pk=memory.pk).update(**changed)
     if "retention_days" in changed:
-        erasing.delete_expired(actor)
+        erasing.delete_expired(actor, DeletionReason.DELETION)
     if "search_past_chats" in changed:
         (search_allowed if changed["search_past_chats"] else search_withdrawn).send(Memory, actor=actor)
     if changed.get("use_memory") is False:

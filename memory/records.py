@@ -1,19 +1,23 @@
 """Notes and wordings in the clear, and how they are sealed into rows and opened again."""
 
+import logging
 from dataclasses import dataclass, fields
 from datetime import datetime
 from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import QuerySet
 from numpy.typing import NDArray
 
+from core.damaged_rows import readable
+from core.exceptions import Unreadable
 from memory.models import Memory, Note, NoteVersion
 from memory.scope import Place
 from memory.validation import CheckedText
 
 VECTOR_TYPE = "<f2"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -77,30 +81,45 @@ _OF_NOTE = [f"note__{_COLUMNS.get(field.name, field.name.lstrip('_'))}" for fiel
 _OF_WORDING = [field.name for field in fields(Wording)[3:]]
 
 
-def read_changed(memory: Memory, after_revision: int) -> list[tuple[Wording, NDArray]]:
-    """Every wording, with its vector, of each note that has changed. One query, so each note comes whole."""
-    rows = _changed(memory.pk, after_revision)
+def read_changed(memory: Memory, after_revision: int) -> tuple[list[tuple[Wording, NDArray]], set[UUID]]:
+    """Every wording, with its vector, of each note that has changed, and the ids of the notes that are damaged.
+
+    It is one query, so each note comes whole. A damaged earlier wording is only left out.
+    """
+    versions = NoteVersion.objects.filter(note__memory=memory.pk, note__revision__gt=after_revision)
+    rows = versions.values_list(
+        "pk", "sealed_text", "sealed_vector", "sealed_cues", "note__sealed_app", *_OF_WORDING, *_OF_NOTE
+    )
     notes: dict[UUID, DecryptedNote] = {}
     found = []
-    values: list[Any]
-    for sealed_text, sealed_vector, sealed_cues, sealed_app, *values in rows:
-        of_wording, of_note = values[: len(_OF_WORDING)], values[len(_OF_WORDING) :]
-        note = notes.get(of_note[0])
-        if note is None:
-            app = memory.cipher.open(sealed_app, "app").decode() if sealed_app else ""
-            note = notes[of_note[0]] = DecryptedNote("", app, False, *of_note)
-        cues = memory.cipher.open(sealed_cues, "cues").decode() if sealed_cues else ""
-        wording = Wording(note, open_text(memory, sealed_text), cues, *of_wording)
-        if wording.until is None:
-            note.text, note.awaiting = wording.text, wording.awaiting
-        found.append((wording, np.frombuffer(memory.cipher.open(sealed_vector, _vectors(memory)), VECTOR_TYPE)))
-    return found
+    unread: list[int] = []
+    for pk, *row in readable(rows, on_damage=unread.append):
+        try:
+            found.append(_decrypted(memory, notes, *row))
+        except Unreadable:
+            log.error("Row %s of NoteVersion is damaged, and is left out. Run `remembrancer doctor`.", pk)
+            unread.append(pk)
+    damaged = set(readable(versions.filter(pk__in=unread, until=None).values_list("note", flat=True)) if unread else ())
+    return [(wording, vector) for wording, vector in found if wording.note.id not in damaged], damaged
 
 
-def _changed(memory: UUID, after_revision: int) -> QuerySet[NoteVersion, tuple[Any, ...]]:
-    return NoteVersion.objects.filter(note__memory=memory, note__revision__gt=after_revision).values_list(
-        "sealed_text", "sealed_vector", "sealed_cues", "note__sealed_app", *_OF_WORDING, *_OF_NOTE
+def _decrypted(
+    memory: Memory, notes: dict[UUID, DecryptedNote], text: bytes, vector: bytes, cues: bytes, app: bytes, *values: Any
+) -> tuple[Wording, NDArray]:
+    """The wordings of one note share its entry in `notes`."""
+    of_wording, of_note = values[: len(_OF_WORDING)], values[len(_OF_WORDING) :]
+    if of_note[0] not in notes:
+        name = memory.cipher.open(app, "app").decode() if app else ""
+        notes[of_note[0]] = DecryptedNote("", name, False, *of_note)
+    note = notes[of_note[0]]
+    wording = Wording(
+        note, open_text(memory, text), memory.cipher.open(cues, "cues").decode() if cues else "", *of_wording
     )
+    if not (wording.created_at and note.created_at and note.updated_at and note.written_at):
+        raise Unreadable("A note's date is not a date.")
+    if wording.until is None:
+        note.text, note.awaiting = wording.text, wording.awaiting
+    return wording, np.frombuffer(memory.cipher.open(vector, _vectors(memory)), VECTOR_TYPE)
 
 
 def open_text(memory: Memory, sealed: bytes | memoryview) -> str:

@@ -1,6 +1,7 @@
 """Gives a person's notes the vectors of another embedding model, in one transaction, while the server runs."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from django.conf import settings
 from django.db import transaction
@@ -8,6 +9,7 @@ from django.db.models import QuerySet
 
 from accounts.actor import Actor
 from core import secure_delete
+from core.exceptions import Unreadable
 from language import other_models
 from language.embedder import Vector
 from memory import queries, records
@@ -47,4 +49,8 @@ def convert(actor: Actor, report: Callable[[int, int], None]) -> None:
 
 def _texts(memory: Memory) -> dict[int, str]:
     rows = NoteVersion.objects.filter(note__memory=memory).values_list("pk", "sealed_text")
-    return {pk: records.open_text(memory, sealed) for pk, sealed in rows}
+    texts = {}
+    for pk, sealed in rows:
+        with suppress(Unreadable):  # a damaged wording is left out wherever it is read
+            texts[pk] = records.open_text(memory, sealed)
+    return texts

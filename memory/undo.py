@@ -2,6 +2,7 @@
 
 import base64
 import time
+from contextlib import suppress
 from typing import Any
 from uuid import UUID
 
@@ -60,7 +61,10 @@ def undo(actor: Actor, token: str) -> list[DecryptedNote]:
 
 def _announce_lost(change: NoteChange, touched: list[UUID], returning: list[NoteVersion]) -> None:
     """To undo a save is to delete its wording, which must then not be learned again."""
-    kept = {records.open_text(change.memory, version.sealed_text) for version in returning}
+    kept = set()
+    for version in returning:
+        with suppress(Unreadable):  # a damaged earlier wording
+            kept.add(records.open_text(change.memory, version.sealed_text))
     if lost := {wording.text for note_id in touched for wording in change.index.history(note_id)} - kept:
         notes_deleting.send(Note, actor=change.actor, memory=change.memory, texts=sorted(lost))
 

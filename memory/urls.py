@@ -18,6 +18,7 @@ urlpatterns = [
     path("notes/<uuid:id>/use-everywhere/", notes.use_everywhere, name="use_everywhere"),
     path("notes/<uuid:id>/keep-both/", notes.keep_both, name="keep_both"),
     path("undo/", notes.undo_change, name="undo"),
+    path("damaged/", notes.delete_damaged, name="delete_damaged"),
     path("dropped/", notes.dismiss_dropped, name="dismiss_dropped"),
     path("switches/", switches.show, name="switches"),
     path("switches/<str:name>/", switches.change, name="switch"),

@@ -3,6 +3,7 @@
 from django.conf import settings
 
 from core.exceptions import Refusal
+from core.request_state import stop_if_client_left
 from language import framing
 from language.kinds import pick_kind
 from language.ranking import Query
@@ -11,14 +12,18 @@ from language.sensitive import sensitive_topic
 from language.tidy import MAX_NOTE, tidy
 from memory.models import Memory
 
+MAX_UNTIDY = 100 * MAX_NOTE
+
 
 class CheckedText:
     """A text that would be a note. The slow work is done here, before the write takes any lock."""
 
     def __init__(self, text: str, keep_anyway: bool = False, cues: str = "") -> None:
-        self.text, self.cues = tidy(text), cues
-        self.query = Query(self.text)
+        stop_if_client_left()
+        # Tidying removes spaces and joins accents, but makes no real text this much shorter.
+        self.text, self.cues = tidy(text) if len(text) <= MAX_UNTIDY else text, cues
         self._fault = _fault(self.text)
+        self.query = Query(self.text[:MAX_NOTE])
         if self._fault is None:
             self._topic = sensitive_topic(self.text, self.query.vector)
             self.kind = pick_kind(self.text, self.query.vector)

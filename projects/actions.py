@@ -61,7 +61,7 @@ def delete(actor: Actor, project_id: UUID, confirm: str) -> dict[str, int]:
 
 
 def _checked_name(name: str) -> str:
-    name = " ".join(name.split())
+    name = " ".join(name.split(maxsplit=MAX_NAME))
     if not 0 < len(name) <= MAX_NAME:
         raise Refusal("invalid", f"A project needs a name of 1 to {MAX_NAME} characters.")
     return name

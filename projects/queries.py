@@ -5,6 +5,7 @@ from uuid import UUID
 from django.db.models import QuerySet
 
 from accounts.actor import Actor
+from core.damaged_rows import readable
 from core.exceptions import NotFound
 from projects.models import Project
 
@@ -18,7 +19,7 @@ def visible(actor: Actor) -> QuerySet[Project]:
 
 
 def by_name(actor: Actor) -> list[Project]:
-    return sorted(visible(actor), key=lambda project: project.name.casefold())
+    return sorted(readable(visible(actor)), key=lambda project: project.name.casefold())
 
 
 def names(actor: Actor, **_: Any) -> dict[UUID, str]:

@@ -1,13 +1,14 @@
 """Which models there are, where each runs and how large its window is."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
 from accounts.models import Installation
+from core.damaged_rows import readable
 from language.packing import SMALLEST_WINDOW
-from memory.policy import LanguageModel
+from memory.policy import LOCAL, LanguageModel
 from providers.client import ProviderError
 from providers.discovery import ModelInfo, is_cloud_name
 from providers.models import Connection
@@ -26,7 +27,9 @@ class ConnectedModel:
     @property
     def model(self) -> LanguageModel:
         local = self.connection.location == Connection.Location.LOCAL and not self.offer.remote
-        return LanguageModel(self.name, self.window or SMALLEST_WINDOW, local, connected=True)
+        return LanguageModel(
+            self.name, self.window or SMALLEST_WINDOW, local, True, LOCAL if local else self.connection.destination
+        )
 
 
 def served(installation: Installation) -> dict[str, ConnectedModel]:
@@ -70,20 +73,29 @@ def identify(
     if context_window is None:
         context_window = namesakes[0].model.window if namesakes else SMALLEST_WINDOW
     if namesakes:
-        return LanguageModel(name, context_window, all(each.model.local for each in namesakes), connected=True)
+        least_trusted = min((each.model for each in namesakes), key=lambda model: model.local)
+        return replace(least_trusted, name=name, window=context_window)
     return LanguageModel(name, context_window, location == Connection.Location.LOCAL and not is_cloud_name(name))
 
 
 @lru_cache(1)
 def _connections(version: UUID) -> list[Connection]:
-    return list(Connection.objects.order_by("created_at"))
+    return readable(Connection.objects.order_by("created_at"))
 
 
 @lru_cache(1)
 def _served(version: UUID) -> dict[str, ConnectedModel]:
     found: dict[str, ConnectedModel] = {}
     for connection in _connections(version):
-        for offer in (ModelInfo(**fields) for fields in connection.offers):
+        for offer in _offers(connection):
             name = f"{connection.name}/{offer.name}" if offer.name in found else offer.name
             found.setdefault(name, ConnectedModel(name, offer, connection))
     return found
+
+
+def _offers(connection: Connection) -> list[ModelInfo]:
+    """None if the stored list is damaged. The connection's next check stores it afresh."""
+    try:
+        return [ModelInfo(**fields) for fields in connection.offers]
+    except TypeError:
+        return []

@@ -7,6 +7,8 @@ from http.cookiejar import DefaultCookiePolicy
 import httpx2
 
 from core.exceptions import Refusal
+from core.fields import UnreadableCredential
+from core.request_state import MEGABYTE
 from providers.models import Connection
 
 CONNECT_SECONDS = 10
@@ -27,6 +29,10 @@ def blocking() -> httpx2.Client:
 
 
 def headers(connection: Connection) -> dict[str, str]:
+    if isinstance(connection.api_key, UnreadableCredential):
+        raise ProviderError(
+            "connection_damaged", "This connection's stored key is damaged. An owner must enter it again."
+        )
     return {"Authorization": f"Bearer {connection.api_key}"} if connection.api_key else {}
 
 
@@ -69,6 +75,10 @@ def redirected() -> ProviderError:
     return ProviderError(
         "model_server_redirect", "The model server redirects to another address, which is not followed."
     )
+
+
+def too_large(what: str, limit: int) -> ProviderError:
+    return ProviderError("model_reply_too_large", f"The model server sent {what} of over {limit // MEGABYTE} MB.")
 
 
 @lru_cache(1)

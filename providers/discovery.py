@@ -1,18 +1,21 @@
 """Asks a model server what it offers, and how large a window it really serves."""
 
+import time
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
 import httpx2
-import orjson
 
-from providers import client
+from core.request_state import MEGABYTE
+from providers import client, completions
 from providers.client import ProviderError
 from providers.models import Connection
 
 MAX_MODELS = 2000
 MAX_NAME = 200
+MAX_PAGE = 16 * MEGABYTE
+MAX_SECONDS = 30
 
 
 @dataclass(frozen=True)
@@ -84,7 +87,14 @@ def _named(page: dict, key: str, name: str) -> dict[str, dict]:
 def _get(connection: Connection, url: str) -> dict:
     """Empty if the server has no such page."""
     try:
-        response = client.blocking().get(url, headers=client.headers(connection))
+        with client.blocking().stream("GET", url, headers=client.headers(connection)) as response:
+            content, deadline = bytearray(), time.monotonic() + MAX_SECONDS
+            for chunk in response.iter_bytes():
+                content += chunk
+                if len(content) > MAX_PAGE:
+                    raise client.too_large("a list of models", MAX_PAGE)
+                if time.monotonic() > deadline:
+                    raise httpx2.ReadTimeout("The list has no end.")
     except httpx2.HTTPError as error:
         raise client.fault_of(error) from None
     if url.endswith("/models") and response.status_code in (401, 403):
@@ -93,7 +103,4 @@ def _get(connection: Connection, url: str) -> dict:
         raise client.redirected()
     if response.status_code == 429 or response.is_server_error:
         raise ProviderError("model_server_failed", f"The model server answered with status {response.status_code}.")
-    with suppress(orjson.JSONDecodeError):
-        if response.is_success and isinstance(page := orjson.loads(response.content), dict):
-            return page
-    return {}
+    return completions.parsed(bytes(content)) if response.is_success else {}

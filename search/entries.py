@@ -21,7 +21,7 @@ class IndexEntry(NamedTuple):
 
 
 def read(message: Message, title_verdict: bytes, model: str) -> IndexEntry:
-    content = message.content
+    content = Message.content.open(message, message.person.keyring)
     digest = digesting.digest(content, other_models.embedding(model))
     marks = repeats.secret_marks(content, digest)
     return IndexEntry(

@@ -1,5 +1,6 @@
 """People's indexes of past chats, opened in this process. The database cannot search what is sealed."""
 
+import logging
 import threading
 from collections.abc import Collection, Iterator
 from datetime import datetime
@@ -10,6 +11,7 @@ import numpy as np
 from django.db import transaction
 
 from chats.models import Chat
+from core.exceptions import Unreadable
 from core.person_cache import PersonCache
 from language import caches, other_models
 from memory.scope import Place
@@ -23,6 +25,8 @@ LIFETIME = 900  # seconds after its last use
 CHUNK = 2_000  # digests opened at a time; with more, the process keeps much of the memory that loading took
 FEW_CHATS = 100
 ARCHIVE = 0  # the shelf that no search reads
+
+log = logging.getLogger(__name__)
 
 
 class CachedSearchIndex:
@@ -64,10 +68,11 @@ class CachedSearchIndex:
         """Digests are stored under a lock, so each has a higher number than all that were committed before it."""
         rows = list(stored.entries.filter(pk__gt=self._last_digest).order_by("pk").values_list("pk", "sealed")[:CHUNK])
         if rows:
-            read = list(self._opened(stored, rows))
-            self._index.add(read)
-            numbers = np.array([[pk for pk, _ in rows], [message for message, *_ in read]])
-            self._held = np.concatenate([self._held, numbers.T])
+            read = dict(self._opened(stored, rows))
+            if read:
+                self._index.add(list(read.values()))
+            numbers = np.array([(pk, read[pk][0] if pk in read else -1) for pk, _ in rows])
+            self._held = np.concatenate([self._held, numbers])
             self._last_digest = rows[-1][0]
         return len(rows)
 
@@ -96,13 +101,17 @@ class CachedSearchIndex:
             self._index.remove_messages(self._held[~alive, 1])
             self._held = self._held[alive]
 
-    def _opened(self, stored: SearchIndex, rows: list[tuple[int, bytes | memoryview]]) -> Iterator[Row]:
+    def _opened(self, stored: SearchIndex, rows: list[tuple[int, bytes | memoryview]]) -> Iterator[tuple[int, Row]]:
         chat_id = cache(lambda raw: UUID(bytes=raw))
-        for _, sealed in rows:
-            entry = entries.unseal(stored, sealed)
+        for pk, sealed in rows:
+            try:
+                entry = entries.unseal(stored, sealed)
+            except Unreadable:
+                log.error("Entry %s of a search index is damaged, and is left out. Run `remembrancer doctor`.", pk)
+                continue
             if entry.secret_marks:
                 self._secrets.add(chat_id(entry.chat), entry.secret_marks)
-            yield entry.message, chat_id(entry.chat), entry.time, entry.digest
+            yield pk, (entry.message, chat_id(entry.chat), entry.time, entry.digest)
 
 
 _cache: PersonCache[CachedSearchIndex] = PersonCache(LIFETIME)

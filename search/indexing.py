@@ -15,6 +15,7 @@ from chats import retention
 from chats.actions import SEARCHED_ROLES
 from chats.models import Message
 from core import secure_delete
+from core.damaged_rows import readable
 from core.exceptions import Unreadable
 from core.jobs import SLICE_SECONDS
 from core.models import DeletionReason
@@ -77,7 +78,7 @@ def read_batch(actor: Actor, newest_first: bool = True) -> bool:
     read: dict[int, IndexEntry | None] = {}
     for number in numbers[:BATCH]:
         read[number] = None
-        if message := Message.objects.select_related("chat").filter(pk=number).first():
+        for message in readable(Message.objects.select_related("chat").filter(pk=number)):
             message.person = message.chat.person = actor.person
             try:
                 read[number] = entries.read(message, judge(message.chat), index.embedding_model)

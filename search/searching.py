@@ -12,7 +12,9 @@ from django.utils import timezone
 from accounts.actor import Actor
 from accounts.models import Plan
 from chats.models import Chat, Message
+from core.damaged_rows import readable
 from core.exceptions import STORAGE_FAILURES, Refusal
+from core.fields import DAMAGED
 from core.sql import find_row, get_row
 from language.embedder import ModelMissing
 from memory import queries as notes
@@ -139,11 +141,15 @@ def _results(
     for hit in hits:
         if hit.message not in rows:
             continue
-        sealed, message_id, role, created_at, sealed_content, sealed_title, place = rows[hit.message]
+        sealed, message_id, role, created_at, sealed_content, content_key, sealed_title, title_key, place = rows[
+            hit.message
+        ]
         if places is None or place in places:
             entry = entries.unseal(stored, sealed)
-            content = Message(person=actor.person, sealed_content=sealed_content).content
-            title = Chat(id=hit.chat, person=actor.person, sealed_title=sealed_title).title
+            content = Message(person=actor.person, sealed_content=sealed_content, app_key_number=content_key).content
+            if content == DAMAGED:
+                continue
+            title = Chat(id=hit.chat, person=actor.person, sealed_title=sealed_title, app_key_number=title_key).title
             snippet = index.masked(showing.snippet(content, entry.digest, hit, memory.include_sensitive), hit.chat)
             title = index.masked(titles.shown(title, entry.title_verdict, memory.include_sensitive), hit.chat)
             results.append(SearchResult(hit.chat, message_id, title, role, snippet[:PASSAGE_LENGTH], created_at))
@@ -152,8 +158,9 @@ def _results(
 
 def _rows(hits: list[Hit]) -> dict[int, list]:
     """The database has the last word on what may be shown, whatever this process's copy of the index holds."""
-    columns = ("id", "role", "created_at", "sealed_content", "chat__sealed_title", "chat__project")
+    columns = ["id", "role", "created_at", "sealed_content", "app_key_number"]
+    columns += ["chat__sealed_title", "chat__app_key_number", "chat__project"]
     found = IndexedMessage.objects.filter(
         message__in=[hit.message for hit in hits], message__off_record=False, message__chat__archived=False
     ).values_list("message", "sealed", *(f"message__{column}" for column in columns))
-    return {number: row for number, *row in found}
+    return {number: row for number, *row in readable(found)}

@@ -10,6 +10,7 @@ from tests.support.walking import MARK, Furnished, everything, goes_with_a_perso
 NOT_ABOUT_A_PERSON = {
     "accounts.Installation": "The owner's settings.",
     "core.PendingRewrite": "The name of a table.",
+    "accounts.ClockJump": "Two readings of the clock.",
     "core.KeyCheck": "A constant under the master key.",
     "accounts.Plan": "The owner's.",
     "accounts.SharedApp": "The owner's. A person's consent to one is a token.",

@@ -4,11 +4,12 @@ from contextlib import suppress
 
 import pytest
 import schemathesis
-from django.test import Client
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 from schemathesis import GenerationMode
+
+from tests.support.client import Client
 
 EXAMPLES = 15
 

@@ -6,11 +6,11 @@ A new route is walked as it is. If the control fails on it, add a field to `Furn
 from itertools import groupby
 
 import pytest
-from django.test import Client
 
 from accounts.models import Person
 from providers.models import Connection
 from tests.support.cast import Caller, PersonFactory
+from tests.support.client import Client
 from tests.support.walking import Furnished, methods_of, request, routes, rows_of, shows_the_mark, state, takes_json
 
 # A guest may open the routes that start so. They are still walked for leaks and changes.

@@ -12,6 +12,7 @@ class ConversationImport(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     person = models.OneToOneField(Person, models.CASCADE, related_name="+")
     working = models.BooleanField(default=True)
+    received = models.BooleanField(default=True)  # False while its batches are being stored
     total = models.PositiveIntegerField(default=0)  # conversations in the upload
     read = models.PositiveIntegerField(default=0)
     kept = models.PositiveIntegerField(default=0)  # stored or added to, for past-chat search

@@ -12,3 +12,8 @@ def move_in(person: Person) -> None:
 @job(retention.old_offers)
 def delete_old_offers(person: Person) -> None:
     retention.delete_old_offers(Actor(person))
+
+
+@job(retention.interrupted)
+def delete_interrupted_uploads(person: Person) -> None:
+    retention.delete_interrupted(Actor(person))

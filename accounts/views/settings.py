@@ -15,7 +15,7 @@ from accounts.decorators import page
 from accounts.models import Token
 from accounts.signals import project_names_requested
 from core.downloads import download
-from core.json import write_json
+from core.json import stream_json
 from core.views import ConfirmForm, ask_to_confirm, attempt, bound, go_to
 
 
@@ -81,7 +81,7 @@ def data(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @page("GET")
 def export(request: HttpRequest, actor: Actor) -> HttpResponse:
-    return download("account", "json", write_json(export_registry.export(actor), indented=True))
+    return download("account", "json", stream_json(export_registry.export(actor), indented=True))
 
 
 @page("GET", "POST")

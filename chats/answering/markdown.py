@@ -1,14 +1,32 @@
 """A model's Markdown as HTML that is safe to show. It loads nothing: an image's address could carry notes away."""
 
 from html import escape
+from typing import Any
 
 import nh3
 from markdown_it import MarkdownIt
 
 LONGEST = 200_000
+MAX_STEPS = 20_000  # blocks, table cells and runs of text. An answer of the longest length has about half as many
+
+
+class TooComplex(Exception):
+    pass
+
+
+def _count_step(state: Any, *_: Any) -> bool:
+    """A parser rule that matches nothing."""
+    state.env["steps"] += 1
+    if state.env["steps"] > MAX_STEPS:
+        raise TooComplex
+    return False
+
+
 TAGS = "a blockquote br code em h3 h4 h5 h6 hr li ol p pre s strong table tbody td th thead tr ul"
 
 _parser = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
+_parser.block.ruler.before("table", "count", _count_step)
+_parser.inline.ruler.before("text", "count", _count_step)
 _cleaner = nh3.Cleaner(
     tags=set(TAGS.split()),
     attributes={"a": {"href"}, "ol": {"start"}},
@@ -19,9 +37,16 @@ _cleaner = nh3.Cleaner(
 
 
 def render(text: str) -> str:
-    tokens = _parser.parse(text[:LONGEST])
+    """Text that is too long or too complex to parse quickly is shown as it is."""
+    try:
+        tokens = _parser.parse(text[:LONGEST], {"steps": text.count("|", 0, LONGEST)})
+    except TooComplex:
+        return _plain(text)
     for token in tokens:
         if token.type in ("heading_open", "heading_close"):  # below the page's own headings
             token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
-    rest = f"<p>{escape(text[LONGEST:])}</p>" if len(text) > LONGEST else ""
-    return _cleaner.clean(_parser.renderer.render(tokens, _parser.options, {})) + rest
+    return _cleaner.clean(_parser.renderer.render(tokens, _parser.options, {})) + _plain(text[LONGEST:])
+
+
+def _plain(text: str) -> str:
+    return "<p>{}</p>".format(escape(text).replace("\n", "<br>")) if text else ""

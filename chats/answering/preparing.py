@@ -1,26 +1,32 @@
 """Takes the turn, and builds the prompt from the chat's transcript."""
 
 import logging
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from itertools import groupby
+from itertools import dropwhile, groupby
+from typing import Any
 from uuid import UUID
 
+from django.db.models import Q
 from django.template.defaultfilters import truncatechars
+from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import Installation
-from chats import actions, prompts, queries, turns
+from chats import actions, consent, prompts, queries, turns
 from chats.answering import tools
 from chats.models import Chat
 from chats.turns import Turn
 from core.exceptions import STORAGE_FAILURES, Refusal
 from language.secrets import find_secrets
+from memory.policy import LanguageModel, Reason, Switches
 from providers import catalogue
 from providers.catalogue import ConnectedModel
 
 TITLE_LENGTH = 60
 BYTES_A_TOKEN = 3
 PROMPT_SHARE = 0.7  # of the window; the rest is for tools and the answer
+MAX_PROMPT = 8 * 1024 * 1024  # bytes, however large the window
 ROLES = ["system", "user", "assistant"]
 
 log = logging.getLogger(__name__)
@@ -42,6 +48,7 @@ def prepare(
     message: str | None = None,
     model: str | None = None,
     earlier: prompts.Messages | None = None,
+    ask_first: bool = False,
 ) -> PreparedAnswer:
     """With no message, the last one is answered again. With no model, the turn is taken and nothing is asked.
 
@@ -54,32 +61,47 @@ def prepare(
     text = queries.text_of(chat, again) if again else message or ""
     if not text.strip():
         raise Refusal("invalid", "There is no message to answer.")
-    if (
-        served
-        and earlier is None
-        and chat.sealed_app
-        and not all(queries.text_of(chat, m) for m in queries.messages(chat))
-    ):
+    if served and earlier is None and _has_dropped_text(chat):
         raise Refusal("transcript_dropped", "This chat's text is no longer kept here. Send its messages as `earlier`.")
+    if served and ask_first:
+        _require_no_withheld_answers(actor, chat, served.model)
+
     turn = turns.take(actor, chat, text, served.model if served else None, again=again)
-    question, said = PreparedAnswer(actor, chat, turn, served), earlier or []
+    prepared, said = PreparedAnswer(actor, chat, turn, served), []
+    closing = prompts.joined(turn.recalled, prompts.status(turn.events, "in the list that the chat shows."))
     try:
-        if not (
-            chat.sealed_title or chat.sealed_app or turn.events
-        ):  # a title made of a command would outlive its note
+        # A title made of a command would outlive its note.
+        if not (chat.sealed_title or chat.is_from_other_app or turn.events):
             actions.update(actor, chat.pk, title=_title(text))
         if served:
-            said = _transcript(chat, turn.message or (again.id if again else None)) if earlier is None else said
-            question.offered = {} if turn.withheld else tools.offered(actor)
+            room = min(int((served.window or MAX_PROMPT) * PROMPT_SHARE * BYTES_A_TOKEN), MAX_PROMPT)
+            room -= len(f"{turn.instructions}{turn.standing}{text}{closing}".encode())
+            stored = _transcript(chat, without=turn.message or (again.id if again else None))
+            kept = _latest(stored if earlier is None else reversed(earlier), room)
+            said = consent.without_others_answers(chat, served.model, kept) if turn.withhold_answers else kept
+            prepared.offered = {} if turn.withheld else tools.offered(actor)
     except STORAGE_FAILURES:
         log.exception("A chat's transcript could not be read.")
-    closing = prompts.joined(turn.recalled, prompts.status(turn.events, "in the list that the chat shows."))
-    if served and served.window:
-        taken = len(f"{turn.instructions}{turn.standing}{text}{closing}".encode())
-        said = _latest(said, int(served.window * PROMPT_SHARE * BYTES_A_TOKEN) - taken)
     messages = _alternating([*said, {"role": "user", "content": text}])
-    question.prompt = prompts.with_memory(messages, turn.instructions, turn.standing, closing)
-    return question
+    prepared.prompt = prompts.with_memory(messages, turn.instructions, turn.standing, closing)
+    return prepared
+
+
+def _has_dropped_text(chat: Chat) -> bool:
+    dropped = Q(sealed_content=b"") | Q(drop_at__lte=timezone.now())
+    return chat.is_from_other_app and chat.messages.filter(dropped).exists()
+
+
+def _require_no_withheld_answers(actor: Actor, chat: Chat, model: LanguageModel) -> None:
+    if model.local or not chat.notes_sent_to:
+        return
+    consent.claim(chat, model)
+    if consent.withholds_answers(chat, switches := Switches.of(actor), model):
+        raise Refusal(
+            "earlier_answers",
+            "Earlier answers in this chat may quote your notes, and this model runs outside your machines.",
+            may_consent=switches.outside_reason(chat, model) is Reason.OUTSIDE_ASK,
+        )
 
 
 def _title(message: str) -> str:
@@ -88,21 +110,21 @@ def _title(message: str) -> str:
     return truncatechars(f"{opening[: secret[0]]}…" if secret else opening, TITLE_LENGTH)
 
 
-def _transcript(chat: Chat, without: UUID | None) -> prompts.Messages:
-    said = [message for message in queries.messages(chat) if message.role in ROLES and message.id != without]
-    return [{"role": message.role, "content": text} for message in said if (text := queries.text_of(chat, message))]
+def _transcript(chat: Chat, without: UUID | None) -> Iterator[dict[str, Any]]:
+    """Latest first."""
+    for message in queries.messages(chat, latest_first=True):
+        if message.role in ROLES and message.id != without and (text := queries.text_of(chat, message)):
+            yield {"role": message.role, "content": text}
 
 
-def _latest(messages: prompts.Messages, room: int) -> prompts.Messages:
-    """As many of the last messages as fit in so many bytes, from one of the person's on."""
-    start = len(messages)
-    for place in reversed(range(len(messages))):
-        room -= len(messages[place]["content"].encode())
-        if room < 0:
-            break
-        if place == 0 or messages[place]["role"] == "user":
-            start = place
-    return messages[start:]
+def _latest(latest_first: Iterable[dict[str, Any]], room: int) -> prompts.Messages:
+    """As many of the last messages as fit in so many bytes. If some are left out, the first is one of the person's."""
+    kept: prompts.Messages = []
+    for message in latest_first:
+        if (room := room - len(message["content"].encode())) < 0:
+            return list(dropwhile(lambda each: each["role"] != "user", reversed(kept)))
+        kept.append(message)
+    return kept[::-1]
 
 
 def _alternating(messages: prompts.Messages) -> prompts.Messages:

@@ -1,6 +1,5 @@
 """Streams a model's answer as server-sent events. docs/frontends.md lists them."""
 
-import asyncio
 import time
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
@@ -42,13 +41,17 @@ async def events(question: PreparedAnswer) -> AsyncGenerator[bytes, None]:
                 text += event.get("text", "")
                 # Rendering starts from the top each time, so it is done less often as the answer grows.
                 if "text" in event and time.monotonic() - rendered_at > RENDER_SECONDS * (1 + len(text) / 4000):
-                    event["html"], rendered_at = await asyncio.to_thread(markdown.render, text), time.monotonic()
+                    event["html"], rendered_at = await on_thread(markdown.render, text), time.monotonic()
                 yield _sent(event)
     except ProviderError as fault:
         yield _sent({"type": "error", **fault.as_dict()})
     finally:  # also when the person has pressed Stop
-        message_id = await on_thread(actions.record_answer, question.actor, question.chat.pk, text) if text else None
-    html = await asyncio.to_thread(markdown.render, text)
+        message_id = (
+            await on_thread(actions.record_answer, question.actor, question.chat.pk, text, question.served.model)
+            if text
+            else None
+        )
+    html = await on_thread(markdown.render, text)
     yield _sent({"type": "done", "id": message_id, "content": text, "html": html})
 
 
@@ -59,9 +62,9 @@ async def _converse(question: PreparedAnswer, served: ConnectedModel) -> AsyncGe
         response = await _ask(served, messages, list(question.offered.values()) if left else [])
         async with aclosing(_read(answer, response, served)) as progress:
             async for _ in progress:
-                if len(answer.text) > shown:
-                    yield {"type": "text", "text": answer.text[shown:]}
-                    shown = len(answer.text)
+                if len(answer.pieces) > shown:
+                    yield {"type": "text", "text": "".join(answer.pieces[shown:])}
+                    shown = len(answer.pieces)
         if answer.error:
             raise ProviderError("model_server_failed", f"The model server reported: {answer.error}")
         calls = list(answer.tool_calls.values())[:CALLS_A_ROUND]
@@ -92,7 +95,7 @@ async def _ask(served: ConnectedModel, messages: prompts.Messages, offered: list
     if response.is_success:
         refresh.check_soon(served.connection)
         return response
-    said = completions.complaint(completions.parsed(await completions.whole(response, served.connection)))
+    said = completions.error_message(completions.parsed(await completions.whole(response, served.connection)))
     said = said and f" It says: “{said}”"
     if "tools" in body and response.status_code in REFUSES_TOOLS and "tool" in said.lower():
         _without_tools[served.name] = True
@@ -104,7 +107,7 @@ async def _ask(served: ConnectedModel, messages: prompts.Messages, offered: list
 
 async def _read(answer: Answer, response: httpx2.Response, served: ConnectedModel) -> AsyncGenerator[None, None]:
     if completions.is_stream(response):
-        async with aclosing(answer.follow(response)) as lines:
+        async with aclosing(answer.follow(response, served.connection)) as lines:
             async for _ in lines:
                 yield
     else:

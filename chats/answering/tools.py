@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from accounts.actor import Actor
-from chats import queries
+from chats import consent, queries
 from chats.models import Chat
 from core.exceptions import STORAGE_FAILURES, Refusal
 from memory.policy import EXPLANATIONS, LanguageModel, Reason
@@ -49,7 +49,11 @@ def call(actor: Actor, chat: Chat, model: LanguageModel, tool: ChatTool, argumen
     if not isinstance(argument, str):
         return f"This tool takes one string, named {tool.argument}."
     try:
-        return tool.run(actor, argument, model, queries.get(actor, chat.pk))
+        chat = queries.get(actor, chat.pk)
+        result = tool.run(actor, argument, model, chat)
+        if changes := consent.note_sending(chat, model):
+            Chat.objects.filter(pk=chat.pk).update(**changes)
+        return result
     except Refusal as refusal:
         return refusal.detail
     except STORAGE_FAILURES:

@@ -10,8 +10,8 @@ from accounts.api.base import CHAT, BaseAPIView, open_to
 from chats.answering import preparing, streaming
 from chats.api.chats import MAX_MESSAGES
 from chats.models import MAX_MESSAGE
-from core.api.fields import StrictCharField, StrictChoiceField
-from core.threads import UNBUFFERED, Deferred
+from core.api.fields import StrictBooleanField, StrictCharField, StrictChoiceField
+from core.request_state import UNBUFFERED, DeferredResponse
 
 
 class SaidSerializer(serializers.Serializer):
@@ -35,6 +35,10 @@ class QuestionSerializer(serializers.Serializer):
     model = StrictCharField(
         required=False, allow_null=True, help_text="A name from `models/`. With none, only the turn is taken."
     )
+    ask_first = StrictBooleanField(
+        required=False,
+        help_text="Refuse with `earlier_answers`, and take no turn, if answers would be kept from this model.",
+    )
 
 
 class AnswerView(BaseAPIView):
@@ -47,4 +51,4 @@ class AnswerView(BaseAPIView):
         async def stream() -> HttpResponseBase:
             return StreamingHttpResponse(streaming.events(question), "text/event-stream", headers=UNBUFFERED)
 
-        return Deferred(stream)
+        return DeferredResponse(stream)

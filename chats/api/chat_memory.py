@@ -1,41 +1,55 @@
 """The calls behind Memory in this chat."""
 
+from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import CHAT, READ, BaseAPIView, open_to
-from chats import commands, memory_report, snapshots
-from chats.api.serializers import ChatMemorySerializer, ChatSwitchesSerializer, RememberThisSerializer
+from accounts.models import Installation
+from chats import commands, consent, memory_report, snapshots
+from chats.api.serializers import (
+    AboutModelSerializer,
+    ChatMemoryChangeSerializer,
+    ChatMemorySerializer,
+    RememberThisSerializer,
+)
 from memory.api.serializers import SavedNoteSerializer, describe_saved, status_of
+from memory.policy import LanguageModel
+from providers import catalogue
 
 
 class ChatMemoryView(BaseAPIView):
     @open_to(CHAT, READ)
-    @extend_schema(responses=ChatMemorySerializer)
+    @extend_schema(parameters=[AboutModelSerializer], responses=ChatMemorySerializer)
     def get(self, request: Request, id: UUID) -> Response:
         """What the last turn gave the model, and why each other note was not sent."""
-        return Response(memory_report.report(self.actor, id))
+        model = _named(AboutModelSerializer().run_validation(request.query_params))
+        return Response(memory_report.report(self.actor, id, model))
 
     @open_to(CHAT)
-    @extend_schema(request=ChatSwitchesSerializer, responses=ChatMemorySerializer)
+    @extend_schema(request=ChatMemoryChangeSerializer, responses=ChatMemorySerializer)
     def patch(self, request: Request, id: UUID) -> Response:
-        """Switch memory for this chat, or allow its notes to go to outside models."""
-        snapshots.switch(self.actor, id, **self.read(ChatSwitchesSerializer))
-        return Response(memory_report.report(self.actor, id))
+        """Switch memory for this chat, or allow its notes to go to one outside connection."""
+        body = self.read(ChatMemoryChangeSerializer)
+        model = _named(body)
+        if "enabled" in body:
+            snapshots.set_enabled(self.actor, id, body["enabled"])
+        if "send_outside" in body:
+            consent.set_consent(self.actor, id, body["send_outside"], model)
+        return Response(memory_report.report(self.actor, id, model))
 
 
 class ChatMemoryRefreshView(BaseAPIView):
     @open_to(CHAT)
-    @extend_schema(request=None, responses=ChatMemorySerializer)
+    @extend_schema(request=AboutModelSerializer, responses=ChatMemorySerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Take in the notes and wordings that are newer than this chat's snapshot."""
-        self.read(serializers.Serializer)
+        model = _named(self.read(AboutModelSerializer))
         snapshots.refresh(self.actor, id)
-        return Response(memory_report.report(self.actor, id))
+        return Response(memory_report.report(self.actor, id, model))
 
 
 class RememberThisView(BaseAPIView):
@@ -45,3 +59,11 @@ class RememberThisView(BaseAPIView):
         """Save a text from this chat as a note, under the chat's switches and in its project."""
         saved = commands.remember_this(self.actor, id, **self.read(RememberThisSerializer))
         return Response(describe_saved(saved), status_of(saved))
+
+
+def _named(values: dict[str, Any]) -> LanguageModel | None:
+    if not (name := values.get("model")):
+        return None
+    installation = Installation.current()
+    connected = catalogue.find(installation, name)
+    return connected.model if connected else catalogue.identify(installation, name)

@@ -1,5 +1,5 @@
 from datetime import UTC, datetime, timedelta
-from itertools import chain, count, takewhile
+from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema, inline_serializer
@@ -13,6 +13,9 @@ from chats.answering import markdown
 from chats.models import MAX_MESSAGE, MAX_TITLE, Message
 from core.api import pagination
 from core.api.fields import StrictBooleanField, StrictCharField, StrictChoiceField, StrictDateTimeField, StrictUUIDField
+from core.damaged_rows import readable
+from core.downloads import response_of
+from core.json import stream_json
 from projects import queries as projects
 
 MAX_MESSAGES = 5000
@@ -88,10 +91,7 @@ class ChatListView(BaseAPIView):
         size, cursor = pagination.wanted(request)
         if cursor is not None:
             chats = chats.filter(updated_at__lt=EPOCH + abs(cursor) * TICK)
-        batches = (list(chats[start : start + size + 1]) for start in count(0, size + 1))
-        reached = (
-            chat for chat in chain.from_iterable(takewhile(bool, batches)) if queries.may_reach(self.actor, chat)
-        )
+        reached = readable(chats, size + 1)
         page, following = pagination.cut(request, (((EPOCH - chat.updated_at) // TICK, chat) for chat in reached))
         return Response({"results": [queries.describe(chat) for chat in page], "next": following})
 
@@ -100,9 +100,8 @@ class ChatListView(BaseAPIView):
     def post(self, request: Request) -> Response:
         """Start a chat, empty or with its earlier messages."""
         chat, messages = actions.create(self.actor, **self.read(NewChatSerializer))
-        return Response(
-            queries.describe(chat) | {"messages": [queries.describe_message(chat, m) for m in messages]}, 201
-        )
+        described = [queries.describe_message(chat, message) for message in messages]
+        return Response(queries.describe(chat) | {"messages": described}, 201)
 
 
 class ChatDetailView(BaseAPIView):
@@ -112,10 +111,8 @@ class ChatDetailView(BaseAPIView):
         """A chat with its messages."""
         chat = queries.describe_whole(queries.get(self.actor, id))
         if RenderingSerializer().run_validation(request.query_params)["html"]:
-            for message in chat["messages"]:
-                if message["role"] == Message.Role.ASSISTANT:
-                    message["html"] = markdown.render(message["content"])
-        return Response(chat)
+            chat["messages"] = map(_with_html, chat["messages"])
+        return response_of(stream_json(chat), "application/json")
 
     @open_to(CHAT)
     @extend_schema(request=ChatChangeSerializer, responses=ChatSerializer)
@@ -139,3 +136,8 @@ class MessageListView(BaseAPIView):
     def post(self, request: Request, id: UUID) -> Response:
         """Record the model's answer."""
         return Response({"id": actions.record(self.actor, id, **self.read(NewMessageSerializer)).id}, 201)
+
+
+def _with_html(message: dict[str, Any]) -> dict[str, Any]:
+    is_answer = message["role"] == Message.Role.ASSISTANT
+    return message | {"html": markdown.render(message["content"])} if is_answer else message

@@ -1,3 +1,4 @@
+from drf_spectacular.utils import extend_schema_serializer
 from rest_framework import serializers
 
 from chats.models import MAX_MESSAGE
@@ -45,13 +46,27 @@ class TurnSerializer(WithheldSerializer):
     standing = serializers.CharField(help_text="For the start of the prompt. The same on every turn.")
     recalled = serializers.CharField(help_text="For the end of the prompt.")
     memory_report = serializers.ListField(child=serializers.UUIDField())
+    withhold_answers = serializers.BooleanField(
+        help_text="If true, leave other models' answers out of the prompt. They may quote notes."
+    )
     events = EventSerializer(many=True)
     message = serializers.UUIDField(allow_null=True, help_text="The id under which the message was recorded.")
 
 
 class ChatSwitchesSerializer(serializers.Serializer):
     enabled = StrictBooleanField(required=False)
-    send_outside = StrictBooleanField(required=False)
+    send_outside = StrictBooleanField(
+        required=False, help_text="Consent to one outside connection: that of `model`, else that of the last turn."
+    )
+
+
+class AboutModelSerializer(serializers.Serializer):
+    model = StrictCharField(max_length=300, required=False, help_text="The name of the model that is asked about.")
+
+
+@extend_schema_serializer(component_name="ChatSwitches")
+class ChatMemoryChangeSerializer(ChatSwitchesSerializer, AboutModelSerializer):
+    pass
 
 
 class ListedNoteSerializer(serializers.Serializer):
@@ -73,6 +88,8 @@ class ChatMemorySerializer(ChatSwitchesSerializer, WithheldSerializer):
     temporary = serializers.BooleanField()
     model = serializers.CharField(allow_null=True, help_text="The last turn's, if the owner has connected it.")
     detail = serializers.CharField(help_text="`withheld`, as a sentence.")
+    asks_consent = serializers.BooleanField(help_text="Whether to offer Send for this chat.")
+    damaged = serializers.IntegerField(help_text="How many of the person's notes are damaged, and so left out.")
     waiting = serializers.IntegerField(help_text="How many notes a refresh would bring.")
     memory_report = ListedNoteSerializer(many=True)
     not_sent = ListedNoteSerializer(many=True)

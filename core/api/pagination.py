@@ -18,9 +18,9 @@ class PageRequestSerializer(serializers.Serializer):
     )
 
 
-def page_of(item: type[serializers.Serializer]) -> Any:
+def page_of(item: type[serializers.Serializer], **more: serializers.Field) -> Any:
     name = item.__name__.removesuffix("Serializer") + "Page"
-    return inline_serializer(name, {"results": item(many=True), "next": serializers.URLField(allow_null=True)})
+    return inline_serializer(name, {"results": item(many=True), "next": serializers.URLField(allow_null=True), **more})
 
 
 def wanted(request: Request) -> tuple[int, int | None]:

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from accounts.api.base import CHAT, READ, BaseAPIView, open_to
 from core.api import pagination
 from core.api.fields import StrictBooleanField, StrictCharField, StrictChoiceField, StrictIntegerField, StrictUUIDField
-from memory import queries, undo, writing
+from memory import index_cache, queries, undo, writing
 from memory.api.serializers import NoteSerializer, SavedNoteSerializer, describe_saved, status_of
 from memory.models import Kind, Note, Source
 from projects import queries as projects
@@ -73,7 +73,9 @@ class NoteListView(BaseAPIView):
             OpenApiParameter("project", str, description=f"A project's id, or `{ACCOUNT}`."),
             pagination.PageRequestSerializer,
         ],
-        responses=pagination.page_of(NoteSerializer),
+        responses=pagination.page_of(
+            NoteSerializer, damaged=serializers.IntegerField(help_text="Notes that cannot be read, and are left out.")
+        ),
     )
     def get(self, request: Request) -> Response:
         """The person's notes of every scope, newest first."""
@@ -87,7 +89,8 @@ class NoteListView(BaseAPIView):
         # Without a search the cursor is a note's own number, so that deleting while paging skips nothing.
         keyed: Any = enumerate(notes) if words else ((-note.sequence, note) for note in notes)
         page, following = pagination.cut(request, keyed)
-        return Response({"results": queries.with_uses(memory, page), "next": following})
+        damaged = len(index_cache.of(memory).damaged)
+        return Response({"results": queries.with_uses(memory, page), "next": following, "damaged": damaged})
 
     @open_to(CHAT)
     @extend_schema(request=NewNoteSerializer, responses={201: SavedNoteSerializer, 200: SavedNoteSerializer})

@@ -5,15 +5,17 @@ from functools import partial
 from typing import Any
 from uuid import UUID
 
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.shortcuts import redirect, render
+from django.template.defaultfilters import pluralize
 from django_htmx.http import trigger_client_event
 
 from accounts.actor import Actor
 from accounts.decorators import page
 from core.exceptions import Refusal
 from core.views import attempt, bound, cleaned, done
-from memory import preferences, queries, undo, writing
+from memory import erasing, preferences, queries, undo, writing
 from memory.forms import NoteForm, PinForm, RestoreForm, UndoForm
 from projects import queries as projects
 
@@ -91,6 +93,13 @@ def undo_change(request: HttpRequest, actor: Actor) -> HttpResponse:
 def dismiss_dropped(request: HttpRequest, actor: Actor) -> HttpResponse:
     preferences.dismiss_dropped(actor)
     return tell(request, said="Dismissed.")
+
+
+@page("POST")
+def delete_damaged(request: HttpRequest, actor: Actor) -> HttpResponse:
+    count = erasing.delete_damaged(actor)
+    messages.success(request, f"Deleted {count:,} damaged note{pluralize(count)}.")
+    return redirect("memory:page")
 
 
 def _offering_to_keep(request: HttpRequest, write: Callable[..., writing.Saved]) -> HttpResponse:

@@ -131,4 +131,5 @@ def _listing(actor: Actor, switches: Switches, everyone: list[Project], wanted: 
         "used": index.count(view),
         "limit": switches.note_limit(actor),
         "dropped": memory.dropped,
+        "damaged": len(index.damaged),
     }

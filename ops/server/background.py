@@ -2,6 +2,7 @@
 
 import logging.config
 import os
+import sys
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
@@ -18,6 +19,7 @@ NICENESS = 5  # someone waits for a turn, and nobody for a job
 
 def run_worker(options: Sequence[str]) -> None:
     os.nice(NICENESS)
+    sys.setswitchinterval(settings.THREAD_SWITCH_SECONDS)
     # Celery's warning to root is about pickled messages, which it does not accept here.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     _app().worker_main(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat", *options])

@@ -71,7 +71,7 @@ def prepare(host: str, listener: socket.socket) -> uvicorn.Server:
 def run(server: uvicorn.Server, listener: socket.socket) -> None:
     connection.close()
     gc.freeze()  # what is loaded by now stays, so no request need wait for the collector to walk it
-    sys.setswitchinterval(0.001)  # a thread that holds the database's lock should not wait 5 ms for Python's
+    sys.setswitchinterval(settings.THREAD_SWITCH_SECONDS)
     server.run([listener])
 
 

@@ -3,10 +3,10 @@
 import time
 
 import pytest
-from django.test import Client
 
 from accounts.models import Token
 from tests.support.cast import LOCAL, Caller
+from tests.support.client import Client
 from tests.support.states import OVEN, ROWING
 
 FRONTEND = "https://chat.example.org"

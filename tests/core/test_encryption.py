@@ -68,4 +68,4 @@ def test_a_row_copied_into_another_account_does_not_open(ada, stranger):
     sealed = NoteVersion.objects.get(note=theirs["id"]).sealed_text
     NoteVersion.objects.filter(note=mine["id"]).update(sealed_text=sealed)
     index_cache.drop(stranger.person.pk)
-    assert stranger.send("GET", "notes/").json()["code"] == "unavailable"
+    assert stranger.ok("GET", "notes/") == {"results": [], "next": None, "damaged": 1}

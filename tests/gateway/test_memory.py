@@ -3,6 +3,7 @@ from django.db import OperationalError
 
 from accounts.models import Keyring
 from chats.models import Chat, Message
+from core.sql import query
 from memory import index_cache, writing
 from memory.models import Memory
 from tests.support.model_server import Reply
@@ -251,7 +252,7 @@ def test_documents_are_not_the_persons_words(app, ada, layout):
 def test_when_memory_cannot_be_read_the_request_goes_on_and_a_header_says_so(app, ada, damaged):
     ada.add("My oven shows Celsius")
     index_cache.drop(ada.person.pk)
-    damaged.objects.update(**{"notes_key" if damaged is Memory else "content_key": "00" * 32})
+    query(f"UPDATE {damaged._meta.db_table} SET {'notes_key' if damaged is Memory else 'content_key'} = 'damaged'")
     given = app.say("Remember that I am left-handed.")
     assert app.memory == "unavailable"
     assert "was not saved" in given

@@ -1,4 +1,3 @@
-import re
 import time
 
 import jwt
@@ -7,25 +6,10 @@ from allauth.account.models import EmailAddress
 
 from accounts.models import Person, SharedApp
 from chats.models import Chat, Message
+from tests.support.talking import choose
 
 SECRET = "a signing secret of more than 32 characters"
 ADA = {"X_User_Email": "Ada@example.org"}
-
-
-@pytest.fixture
-def shared(owner, ada, talk):
-    """Connects an app as its owner would. Ada has one note."""
-    ada.add("My oven shows Celsius")
-
-    def shared(**fields):
-        page = owner.signed_in().post("/console/apps/", {"name": "Office chat", "kind": "open-webui", **fields})
-        return talk(re.search(r"rmbapp_[\w-]+", page.text)[0])
-
-    return shared
-
-
-def choose(caller, *ticks):
-    return caller.signed_in().post(f"/settings/apps/{SharedApp.objects.get().pk}/", dict.fromkeys(ticks, "on"))
 
 
 def signed(secret=SECRET, algorithm="HS256", **claims):

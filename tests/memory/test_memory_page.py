@@ -8,7 +8,18 @@ from memory.change import Origin
 from memory.models import Source
 from tests.support.cast import Caller
 from tests.support.looks import PHONE, assert_usable
-from tests.support.states import KAYAK, OVEN, ROWING, SECRET, SENSITIVE, age, change_plan, damage_notes, given, learn
+from tests.support.states import (
+    KAYAK,
+    OVEN,
+    ROWING,
+    SECRET,
+    SENSITIVE,
+    age,
+    change_plan,
+    damage_notes_key,
+    given,
+    learn,
+)
 from tests.support.steps import MEMORY, confirm, expect_notes, expect_notice, field, follow, press, row_of, sign_in
 
 
@@ -331,7 +342,7 @@ def test_each_erasure_asks_for_the_word(ada, page, button, left, stays_on):
 
 
 def test_when_memory_cannot_be_read_the_page_says_so_and_lists_nothing(ada, page):
-    damage_notes(ada)
+    damage_notes_key()
     field(page, "Search memories").fill("oven")
     for _ in range(2):
         expect(page.get_by_role("alert")).to_contain_text("Memory could not be loaded")

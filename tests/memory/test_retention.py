@@ -3,6 +3,9 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from accounts import clock
+from accounts.models import ClockJump
+from accounts.tasks import heartbeat
 from chats.models import Chat, Message
 from memory.models import Note
 from tests.support.cast import LOCAL, Caller, PersonFactory
@@ -78,3 +81,35 @@ def test_a_temporary_chat_ends_after_30_days(ada, later, work):
     assert ada.refused("GET", f"chats/{temporary}/") == "not_found"
     work()
     assert ([str(chat.pk) for chat in Chat.objects.all()], Message.objects.count()) == ([lasting], 0)
+
+
+def test_a_clock_that_jumps_ahead_hides_content_and_destroys_none(ada, later, work):
+    ada.ok("PATCH", "settings/", {"retention_days": 90})
+    ada.add(KAYAK, pinned=True)
+    temporary = ada.chat(temporary=True)
+    heartbeat()
+    later(400)
+    for _ in range(3):
+        work()
+        heartbeat()
+    assert ada.texts() == []
+    ada.ok("PATCH", "settings/", {"retention_days": None})  # as someone would who misses their notes
+    later(0)
+    heartbeat()
+    work()
+    assert (ada.texts(), ada.ok("GET", f"chats/{temporary}/")["temporary"]) == ([KAYAK], True)
+    assert not ClockJump.objects.exists()
+
+
+def test_a_jump_that_lasts_is_believed(ada, later, work, monkeypatch):
+    monkeypatch.setattr(clock, "ROUNDS_TO_LAST", 3)
+    ada.ok("PATCH", "settings/", {"retention_days": 90})
+    ada.add(KAYAK)
+    heartbeat()
+    later(400)
+    left = []
+    for _ in range(4):
+        heartbeat()
+        work()
+        left.append(Note.objects.count())
+    assert left == [1, 1, 1, 0]

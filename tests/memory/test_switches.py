@@ -1,9 +1,10 @@
 import pytest
-from django.db import OperationalError, connection
+from django.db import OperationalError
 
+from memory.change import NoteChange
 from memory.models import Note
 from tests.support.cast import LOCAL, OUTSIDE, Caller, PersonFactory
-from tests.support.states import KAYAK, OVEN, ROWING, damage_notes, given
+from tests.support.states import KAYAK, OVEN, ROWING, damage_notes_key, given
 
 
 def recall(caller, model=LOCAL):
@@ -114,25 +115,14 @@ def test_the_owner_can_make_memory_opt_in_for_new_accounts(ada, owner):
     assert ada.ok("GET", "settings/")["use_memory"] is True
 
 
-def test_when_notes_cannot_be_read_the_turn_goes_on_without_them_and_nothing_is_written(ada):
-    ada.add(OVEN)
-    damage_notes(ada)
-    turn = ada.turn("Remember that I row on Sundays.")
-    assert (turn["withheld"], turn["standing"], turn["events"][0]["code"]) == ("unavailable", "", "unavailable")
-    assert recall(ada) == {"results": [], "withheld": "unavailable"}
-    assert ada.send("GET", "notes/").status_code == 503
-    assert Note.objects.count() == 1
-    ada.ok("POST", "erase/", {"confirm": "DELETE", "scope": "all"})
-    assert ada.add(ROWING)["outcome"] == "added"
-
-
 def test_when_the_settings_cannot_be_read_memory_is_off_until_it_is_started_afresh(ada):
     ada.add(OVEN)
     chat = ada.chat()
-    with connection.cursor() as cursor:
-        cursor.execute("UPDATE memory_memory SET notes_key = 'damaged'")
+    damage_notes_key()
     turn = ada.turn("Remember that I row on Sundays.", chat)
     assert (turn["withheld"], turn["standing"], turn["events"][0]["type"]) == ("unavailable", "", "refused")
+    assert recall(ada) == {"results": [], "withheld": "unavailable"}
+    assert (ada.send("GET", "notes/").status_code, Note.objects.count()) == (503, 1)
     assert "Memory could not be loaded" in ada.signed_in().get("/settings/memory/").text
     ada.ok("POST", "erase/", {"confirm": "DELETE", "scope": "all"})
     assert ada.turn("Hello", chat)["withheld"] is None
@@ -142,7 +132,7 @@ def test_when_the_store_fails_the_chat_is_told_that_its_note_was_not_saved(ada, 
     def fail(*args, **kwargs):
         raise OperationalError("database or disk is full")
 
-    monkeypatch.setattr(Note.objects, "bulk_create", fail)
+    monkeypatch.setattr(NoteChange, "insert", fail)
     [event] = ada.turn("Remember that I am left-handed.")["events"]
     assert (event["type"], event["code"]) == ("refused", "unavailable")
     assert ada.texts() == []

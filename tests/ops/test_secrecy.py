@@ -47,7 +47,7 @@ def test_no_file_log_queue_or_redis_key_holds_a_word_that_every_feature_has_seen
         with monitor, monitor.makefile("rb") as commands:
             monitor.sendall(b"QUIT\r\n")
             seen["all that was said to Redis"] = commands.read()
-        assert b"look" in seen["all that was said to Redis"]
+        assert b"dispatch" in seen["all that was said to Redis"]
     else:
         assert server.home / "remembrancer.sqlite3-wal" in contents(*folders)
     seen |= contents(*folders)

@@ -8,10 +8,10 @@ import sys
 
 import pytest
 from django.contrib.sessions.models import Session
-from django.test import Client
 
 from core.log_formatters import ContentFreeFormatter, JSONFormatter
 from tests.support import server as real
+from tests.support.client import Client
 from tests.support.operations import try_to_sign_in
 
 

@@ -1,11 +1,11 @@
 """The people in the tests, and a client that calls the API as one of them."""
 
 import factory
-from django.test import Client
 
 from accounts import people, tokens
 from accounts.actor import Actor
 from accounts.models import Person
+from tests.support.client import Client
 
 PASSWORD = "a long enough passphrase"
 LOCAL = {"name": "local-model", "context_window": 8192, "location": "local"}

@@ -1,3 +1,5 @@
+import re
+
 import httpx2
 import pytest
 
@@ -19,3 +21,15 @@ def talk(live, upstream):
 @pytest.fixture
 def app(talk, ada):
     return talk(ada.token)
+
+
+@pytest.fixture
+def shared(owner, ada, talk):
+    """Connects an app as its owner would. Ada has one note."""
+    ada.add("My oven shows Celsius")
+
+    def shared(**fields):
+        page = owner.signed_in().post("/console/apps/", {"name": "Office chat", "kind": "open-webui", **fields})
+        return talk(re.search(r"rmbapp_[\w-]+", page.text)[0])
+
+    return shared

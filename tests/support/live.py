@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.server import in_thread
+from tests.support import client
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--no-pings"]
 
@@ -14,10 +14,7 @@ expect.set_options(timeout=20_000)
 
 @pytest.fixture(scope="session")
 def web_server(django_db_setup):
-    from config.asgi import application
-
-    with in_thread(application, lifespan="auto") as port:
-        yield port
+    return client.port()
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ class Reply:
     wait: float = 0  # seconds before the first byte
     pace: float = 0  # seconds between words
     cut_after: int | None = None  # words before the connection is dropped
+    raw: list[bytes] = field(default_factory=list)  # the whole body, in chunks, in place of all the above
 
 
 @dataclass
@@ -38,18 +39,22 @@ class ModelServer:
         self.replies: list[Reply] = []
         self.usual = Reply()
         self.received: list[Received] = []
+        self.keeps_record = True  # off for large requests
 
     @property
     def completions(self) -> list[Received]:
         return [request for request in self.received if request.path.endswith("/chat/completions")]
 
     async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        raw, more = b"", True
+        raw, more = bytearray(), True
         while more:
             message = await receive()
-            raw, more = raw + message.get("body", b""), message.get("more_body", False)
+            raw += message.get("body", b"")
+            more = message.get("more_body", False)
         headers = {name.decode(): value.decode() for name, value in scope["headers"]}
-        self.received.append(request := Received(scope["path"], headers, json.loads(raw or "null")))
+        request = Received(scope["path"], headers, json.loads(raw or "null"))
+        if self.keeps_record:
+            self.received.append(request)
         if not request.path.endswith("/chat/completions"):
             page = self.pages.get(request.path)
             await _whole(send, 404 if page is None else 200, page)
@@ -63,6 +68,14 @@ class ModelServer:
 
 async def _answer(request: Received, reply: Reply, send: Any) -> None:
     await asyncio.sleep(reply.wait)
+    if reply.raw:
+        media_type = b"text/event-stream" if request.body.get("stream") else b"application/json"
+        await send({"type": "http.response.start", "status": reply.status, "headers": [(b"content-type", media_type)]})
+        for piece in reply.raw:
+            await send({"type": "http.response.body", "body": piece, "more_body": True})
+            await asyncio.sleep(0)
+        await send({"type": "http.response.body"})
+        return
     common = {"id": "chatcmpl-1", "created": 0, "model": request.body["model"], "timings": {"scripted": True}}
     usage = {"prompt_tokens": 7, "completion_tokens": 5, "total_tokens": 12}
     calls = {"tool_calls": reply.tool_calls} if reply.tool_calls else {}

@@ -3,6 +3,7 @@
 import http.client
 import json
 import os
+import select
 import signal
 import socket
 import subprocess
@@ -51,7 +52,8 @@ class Client:
         self._used_at = 0.0
 
     def open(self, method: str, path: str, body: Any = None, **headers: str) -> http.client.HTTPResponse:
-        if time.monotonic() - self._used_at > 2:  # the server closes idle connections
+        sock = self._connection.sock
+        if time.monotonic() - self._used_at > 2 or (sock and select.select([sock], [], [], 0)[0]):  # idle, or closed
             self._connection.close()
         encoded = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
         named = {name.replace("_", "-"): value for name, value in headers.items()}

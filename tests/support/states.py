@@ -3,12 +3,13 @@
 from datetime import timedelta
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.utils import timezone
 
 from accounts.models import Plan
 from memory import index_cache, writing
 from memory.change import Origin
-from memory.models import Note, NoteVersion, Source
+from memory.models import Note, Source
 
 SECRET = "My router password is plum-Tiger-88"
 SENSITIVE = "I was diagnosed with type 2 diabetes"
@@ -27,11 +28,6 @@ def learn(caller, text, confidence=0.8):
     return str(writing.add(caller.actor, text, origin=origin).note.id)
 
 
-def damage_notes(caller):
-    NoteVersion.objects.filter(note__memory=caller.person.pk).update(sealed_text=bytes(40))
-    index_cache.drop(caller.person.pk)
-
-
 def change_plan(**fields):
     Plan.objects.update(**fields)
 
@@ -44,3 +40,8 @@ def given(caller, chat=None, message="Hello", **options):
     """All the text of notes that a turn gives the model."""
     turn = caller.turn(message, chat, **options)
     return turn["standing"] + turn["recalled"]
+
+
+def damage_notes_key():
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE memory_memory SET notes_key = 'damaged'")

@@ -1,6 +1,8 @@
 import json
 import time
 
+from accounts.models import SharedApp
+
 
 def user(text):
     return {"role": "user", "content": text}
@@ -49,3 +51,7 @@ class Talker:
 
 def _named(headers):
     return {name.replace("_", "-"): value for name, value in headers.items()}
+
+
+def choose(caller, *ticks):
+    return caller.signed_in().post(f"/settings/apps/{SharedApp.objects.get().pk}/", dict.fromkeys(ticks, "on"))

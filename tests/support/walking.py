@@ -9,12 +9,12 @@ from allauth.account.models import EmailAddress
 from django.apps import apps
 from django.contrib.admin.utils import NestedObjects
 from django.db.models import CASCADE
-from django.test import Client
 from django.urls import get_resolver
 
 from accounts import invitations
 from accounts.models import Person, Plan, SharedApp
 from tests.support.cast import LOCAL, Caller, PersonFactory
+from tests.support.client import Client
 
 MARK = "zanzibar"  # in every text of a furnished account, and in no request of a walk
 PARAMETER = re.compile(r"\(\?P<(?P<named>\w+)>[^)]*\)|<(?:(?P<kind>\w+):)?(?P<name>\w+)>")

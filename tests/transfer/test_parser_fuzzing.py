@@ -4,7 +4,6 @@ import json
 from contextlib import suppress
 
 import pytest
-from django.test import Client
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -14,6 +13,7 @@ from core.json import read_json
 from language import commands
 from tests.support import server
 from tests.support.cast import LOCAL
+from tests.support.client import Client
 
 KEYS = "role content type text name tool_calls function arguments id stream tools n user messages model".split()
 PIECES = ["Remember that ", "Forget ", "### Task:", "<context>", "</context>", "```", "\x00", "\ud83d", "\n", "\u202e"]

@@ -11,7 +11,7 @@ from core.encryption import Cipher
 from transfer.formats.conversations import Conversation, Said
 from transfer.formats.layouts import Entry, Section
 
-MOST_MESSAGES = 400
+MOST_MESSAGES = 100
 MOST_CHARACTERS = 1_000_000
 
 Item = Conversation | Entry

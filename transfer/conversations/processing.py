@@ -1,5 +1,6 @@
 """The worker's part: keep each batch's chats for search if the person allows it, and offer the notes in them."""
 
+import logging
 import time
 from zoneinfo import ZoneInfo
 
@@ -7,10 +8,12 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 
 from accounts.actor import Actor
-from accounts.models import Plan
+from accounts.models import Keyring, Plan
 from chats.models import MAX_MESSAGE, Chat, Message
 from core import secure_delete
+from core.exceptions import Unreadable
 from core.jobs import SLICE_SECONDS
+from core.sql import get_row, insert_rows
 from language.extraction import propose_for_chat
 from memory.change import lock
 from memory.models import Memory
@@ -19,6 +22,10 @@ from transfer.conversations import batches, deduplicate, suggestions
 from transfer.formats.conversations import Conversation
 from transfer.formats.layouts import Entry
 from transfer.models import ConversationImport, ImportBatch, ImportedChat, SuggestedNote
+
+MESSAGES_A_TRANSACTION = 1000  # of one conversation
+
+log = logging.getLogger(__name__)
 
 
 def due() -> QuerySet[ConversationImport]:
@@ -44,7 +51,13 @@ def keeps_chats(actor: Actor, memory: Memory) -> bool:
 
 
 def _take_in(actor: Actor, memory: Memory, batch: ImportBatch) -> None:
-    items = batches.unseal(memory.cipher, batch.sealed)
+    try:
+        items = batches.unseal(memory.cipher, batch.sealed)
+    except Unreadable:
+        if Switches.of(actor).memory.erasures == memory.erasures:
+            log.exception("A part of an upload is damaged, and is left out.")
+            ImportBatch.objects.filter(pk=batch.pk).delete()
+        return
     found = [(_key(actor, item), item) for item in items if isinstance(item, Conversation)]
     chats = dict(found)
     earlier = {row.key: row for row in ImportedChat.objects.filter(person=actor.person, key__in=chats)}
@@ -53,19 +66,28 @@ def _take_in(actor: Actor, memory: Memory, batch: ImportBatch) -> None:
     for key, conversation in chats.items():
         drafts += _learn(actor, memory, conversation, marks[key].learned)
 
-    with transaction.atomic():
-        now = lock(actor, "notes_key")
-        if not ImportBatch.objects.filter(pk=batch.pk).only("pk").delete()[0]:
-            return  # the person has stopped or erased it meanwhile
-        kept = _keep(actor, chats, marks) if keeps_chats(actor, now) else set()
-        new = kept | {key for key, conversation in chats.items() if len(conversation.messages) > marks[key].learned}
-        for key, mark in marks.items():
-            mark.learned = max(mark.learned, len(chats[key].messages))
-            mark.save()
-        suggestions.store(actor, [draft for draft in drafts if draft])
-        ConversationImport.objects.filter(pk=batch.conversation_import_id).update(
-            read=F("read") + len(found), kept=F("kept") + len(kept), known=F("known") + len(found) - len(new)
-        )
+    kept: set[str] = set()
+    while True:  # a very long conversation takes several transactions
+        with transaction.atomic():
+            now, row = lock(actor, "notes_key"), ImportBatch.objects.filter(pk=batch.pk)
+            if not row.exists():
+                return  # the person has stopped or erased it meanwhile
+            stored, has_more = _keep(actor, chats, marks) if keeps_chats(actor, now) else (set(), False)
+            kept |= stored
+            if has_more:
+                for key in stored:
+                    marks[key].save()
+                continue
+            row.delete()
+            new = kept | {key for key, conversation in chats.items() if len(conversation.messages) > marks[key].learned}
+            for key, mark in marks.items():
+                mark.learned = max(mark.learned, len(chats[key].messages))
+                mark.save()
+            suggestions.store(actor, [draft for draft in drafts if draft])
+            ConversationImport.objects.filter(pk=batch.conversation_import_id).update(
+                read=F("read") + len(found), kept=F("kept") + len(kept), known=F("known") + len(found) - len(new)
+            )
+            return
 
 
 def _key(actor: Actor, conversation: Conversation) -> str:
@@ -88,24 +110,31 @@ def _learn(actor: Actor, memory: Memory, conversation: Conversation, start: int)
     ]
 
 
-def _keep(actor: Actor, found: dict[str, Conversation], marks: dict[str, ImportedChat]) -> set[str]:
-    """Store what is new as another app's chats, to be searched and never learned from. Returns their keys."""
+def _keep(actor: Actor, found: dict[str, Conversation], marks: dict[str, ImportedChat]) -> tuple[set[str], bool]:
+    """Store new messages as another app's chats, to be searched and never learned from.
+
+    Returns the keys of the chats that got some, and whether there are more to store.
+    """
     chats = {chat.key: chat for chat in actor.person.chats.filter(key__in=found)}
-    messages, changed = [], set()
+    key_number = get_row(Keyring, actor.person.pk).app_key_number
+    messages, changed, has_more = [], set(), False
     for key, conversation in found.items():
-        new = conversation.messages[marks[key].kept :]
+        new = conversation.messages[marks[key].kept :][:MESSAGES_A_TRANSACTION]
         if not new or (marks[key].kept and key not in chats):  # the person has deleted it here
             continue
         chat = chats.get(key) or Chat(person=actor.person, key=key, created_at=conversation.created_at)
         if key not in chats:
+            chat.client, chat.app_key_number = Chat.Client.IMPORT, key_number
             chat.title, chat.app = conversation.title, conversation.source
         chat.updated_at = new[-1].created_at
         chat.save(force_insert=key not in chats)
         for said in new:
             message = Message(chat=chat, person=actor.person, role=said.role, created_at=said.created_at, to_index=True)
+            message.app_key_number = key_number
             message.content = said.text[:MAX_MESSAGE]
             messages.append(message)
-        marks[key].kept = len(conversation.messages)
+        marks[key].kept += len(new)
+        has_more |= marks[key].kept < len(conversation.messages)
         changed.add(key)
-    Message.objects.bulk_create(messages)
-    return changed
+    insert_rows(messages)
+    return changed, has_more

@@ -8,7 +8,9 @@ from transfer.models import ConversationImport, ImportedChat
 def progress(actor: Actor) -> dict[str, Any]:
     """Of the latest import. With none, all is zero."""
     actor.require_whole_account()
-    move = ConversationImport.objects.filter(person=actor.person).first() or ConversationImport(working=False)
+    move = ConversationImport.objects.filter(person=actor.person, received=True).first() or ConversationImport(
+        working=False
+    )
     counts = {name: getattr(move, name) for name in ("working", "total", "read", "kept", "known")}
     return counts | {"offered": suggestions.of(actor).count()}
 

@@ -1,11 +1,13 @@
 """What an import leaves goes with an erasure, with the consent to search, and with time."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from accounts import clock
 from accounts.actor import Actor
 from chats import signals
 from chats.models import Chat
@@ -13,18 +15,17 @@ from core import secure_delete
 from core.models import DeletionReason
 from memory.scope import Place
 from transfer.conversations import suggestions
-from transfer.models import ImportedChat, SuggestedNote
+from transfer.models import ConversationImport, ImportedChat, SuggestedNote
 
 
 def remove_all(actor: Actor, **_: Any) -> None:
     """The imported chats were kept only for search, so they go whole, titles too."""
     suggestions.discard(actor)
-    marks = ImportedChat.objects.filter(person=actor.person)
-    chats = actor.person.chats.filter(key__in=marks.values("key"))
+    chats = actor.person.chats.filter(client=Chat.Client.IMPORT)
     if chats.exists():
         signals.chats_hidden_or_shown.send(Chat, actor=actor)
         secure_delete.delete(chats, DeletionReason.ERASURE)
-    marks.delete()
+    ImportedChat.objects.filter(person=actor.person).delete()
 
 
 def discard_with_account_notes(actor: Actor, place: Place, **_: Any) -> None:
@@ -33,10 +34,19 @@ def discard_with_account_notes(actor: Actor, place: Place, **_: Any) -> None:
 
 
 def old_offers() -> QuerySet[SuggestedNote]:
-    return SuggestedNote.objects.filter(created_at__lt=timezone.now() - suggestions.LIFE)
+    return SuggestedNote.objects.filter(created_at__lt=clock.trusted_now() - suggestions.LIFE)
 
 
 @transaction.atomic
 def delete_old_offers(actor: Actor) -> None:
     secure_delete.delete(old_offers().filter(person=actor.person), DeletionReason.EXPIRY)
     ImportedChat.objects.filter(person=actor.person).update(learned=0)
+
+
+def interrupted() -> QuerySet[ConversationImport]:
+    """Uploads whose process ended while it was storing them."""
+    return ConversationImport.objects.filter(received=False, created_at__lt=timezone.now() - timedelta(hours=1))
+
+
+def delete_interrupted(actor: Actor) -> None:
+    secure_delete.delete(interrupted().filter(person=actor.person))

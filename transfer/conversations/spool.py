@@ -6,6 +6,8 @@ from typing import IO, Any
 
 from cryptography.hazmat.primitives.ciphers import Cipher, CipherContext, algorithms, modes
 
+from core.request_state import stop_if_client_left
+
 BLOCK = 16
 CHUNK = 1024 * 1024
 
@@ -30,6 +32,7 @@ class Spool(io.RawIOBase):
         return self._file.seek(offset, whence)
 
     def readinto(self, buffer: Any) -> int:
+        stop_if_client_left()
         stream = self._stream_from(self._file.tell())
         data = stream.update(self._file.read(len(buffer)))
         buffer[: len(data)] = data

@@ -4,32 +4,33 @@ import errno
 import io
 import tempfile
 import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import IO
 
 from django.conf import settings
-from django.db import transaction
+from django.db import DatabaseError, transaction
+from django.db.models import QuerySet
 
 from accounts.actor import Actor
-from core.exceptions import Refusal
+from core import secure_delete
+from core.exceptions import Busy, Refusal
+from core.request_state import stop_if_client_left
 from memory.change import lock
 from memory.models import Memory
 from memory.policy import Switches, Use
 from transfer.conversations import batches
 from transfer.conversations.spool import CHUNK, Spool
-from transfer.formats import conversations, data_exports, decoding
+from transfer.formats import data_exports, decoding
+from transfer.formats.conversations import Conversation
 from transfer.models import ConversationImport, ImportBatch
 
 MAX_CONVERSATIONS = 100_000
 MAX_SAVED = decoding.MAX_FILE_LINES
+BYTES_A_TRANSACTION, BYTES_A_ROW = 1024 * 1024, 16 * 1024  # a small batch still takes time
+OUTDATED = "Memory was erased or search was switched off during the upload. Nothing is kept."
 
-_places = threading.BoundedSemaphore(2)  # an upload holds one of the threads that serve everyone
-
-
-class Busy(Refusal):
-    status = 409
-
-    def __init__(self, detail: str) -> None:
-        super().__init__("busy", detail)
+_parsing = threading.BoundedSemaphore(2)  # one conversation can take hundreds of megabytes while it is parsed
 
 
 def receive(actor: Actor, upload: IO[bytes]) -> None:
@@ -37,51 +38,71 @@ def receive(actor: Actor, upload: IO[bytes]) -> None:
     switches = Switches.of(actor)
     switches.require(Use.IMPORT)
     _require_idle(actor)
-    if not _places.acquire(blocking=False):
-        raise Busy("The server is busy with other uploads. Try again in a few minutes.")
     try:
         with tempfile.TemporaryFile(dir=settings.HOME) as staged:
             total, sizes = _stage(switches.memory, upload, staged)
             staged.seek(0)
-            _store(actor, switches.memory, total, staged, sizes)
+            _store(actor, switches.memory, total, (staged.read(size) for size in sizes))
     except OSError as error:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             raise Refusal("too_large", "The server's disk has no room for this file.") from None
-        if isinstance(error, ConnectionError | TimeoutError):
+        if isinstance(error, TimeoutError):
             raise Refusal("cut_short", "The upload stopped before its end. Try again.") from None
         raise
-    finally:
-        _places.release()
 
 
 def _stage(memory: Memory, upload: IO[bytes], staged: IO[bytes]) -> tuple[int, list[int]]:
     """Write the sealed batches one after another. Returns the number of conversations, and each batch's size."""
     total, saved, sizes = 0, 0, []
     with tempfile.TemporaryFile(dir=settings.HOME) as file:
-        for batch in batches.grouped(data_exports.read_data_export(io.BufferedReader(Spool(file, upload), CHUNK))):
-            count = sum(isinstance(item, conversations.Conversation) for item in batch)
-            total, saved = total + count, saved + len(batch) - count
-            if total > MAX_CONVERSATIONS or saved > MAX_SAVED:
-                most = f"{MAX_CONVERSATIONS:,} conversations and {MAX_SAVED:,} memories"
-                raise Refusal("too_large", f"An export can hold {most} at most.")
-            sizes.append(staged.write(batches.seal(memory.cipher, batch)))
+        received = io.BufferedReader(Spool(file, upload), CHUNK)
+        with _parsing:
+            for batch in batches.grouped(data_exports.read_data_export(received)):
+                count = sum(isinstance(item, Conversation) for item in batch)
+                total, saved = total + count, saved + len(batch) - count
+                if total > MAX_CONVERSATIONS or saved > MAX_SAVED:
+                    most = f"{MAX_CONVERSATIONS:,} conversations and {MAX_SAVED:,} memories"
+                    raise Refusal("too_large", f"An export can hold {most} at most.")
+                sizes.append(staged.write(batches.seal(memory.cipher, batch)))
     if not sizes:
         raise Refusal("empty", "This export holds no conversation with text in it.")
     return total, sizes
 
 
+def _store(actor: Actor, before: Memory, total: int, sealed: Iterator[bytes]) -> None:
+    """A few batches a transaction, so that other writers get their turn. The worker starts once all are there."""
+    with transaction.atomic():
+        now = lock(actor, "notes_key")
+        if now.erasures != before.erasures or before.search_past_chats > now.search_past_chats:
+            raise Refusal("outdated", OUTDATED)
+        _require_idle(actor)
+        ConversationImport.objects.filter(person=actor.person).delete()
+        started = ConversationImport.objects.create(person=actor.person, total=total, working=False, received=False)
+    row = ConversationImport.objects.filter(pk=started.pk)
+    try:
+        while not _store_some(actor, row, sealed):
+            stop_if_client_left()
+    except BaseException:
+        with suppress(DatabaseError):  # what a full disk or a crash leaves, the worker deletes
+            secure_delete.delete(row)
+        raise
+
+
 @transaction.atomic
-def _store(actor: Actor, before: Memory, total: int, staged: IO[bytes], sizes: list[int]) -> None:
-    now = lock(actor, "notes_key")
-    if now.erasures != before.erasures or before.search_past_chats > now.search_past_chats:
-        raise Refusal("outdated", "Memory was erased or search was switched off during the upload. Nothing is kept.")
-    _require_idle(actor)
-    ConversationImport.objects.filter(person=actor.person).delete()
-    move = ConversationImport.objects.create(person=actor.person, total=total)
-    for size in sizes:
-        ImportBatch.objects.create(conversation_import=move, sealed=staged.read(size))
+def _store_some(actor: Actor, row: QuerySet[ConversationImport], sealed: Iterator[bytes]) -> bool:
+    """Returns whether these were the last."""
+    lock(actor, "notes_key")
+    if (started := row.first()) is None:
+        raise Refusal("outdated", OUTDATED)
+    size = 0
+    for batch in sealed:
+        ImportBatch.objects.create(conversation_import=started, sealed=batch)
+        if (size := size + len(batch) + BYTES_A_ROW) > BYTES_A_TRANSACTION:
+            return False
+    row.update(working=True, received=True)
+    return True
 
 
 def _require_idle(actor: Actor) -> None:
     if ConversationImport.objects.filter(person=actor.person, working=True).exists():
-        raise Busy("An import is still running. Wait for it, or stop it.")
+        raise Busy("An import is still running. Wait for it, or stop it.", 409)

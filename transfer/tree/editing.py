@@ -4,12 +4,15 @@ from collections import Counter
 from collections.abc import Collection
 
 from accounts.actor import Actor
-from core.exceptions import Refusal
+from core.exceptions import Busy, Refusal
+from core.request_state import stop_if_client_left
 from memory import index_cache, writing
 from memory.change import NoteChange, Origin, changing
 from memory.policy import Switches
 from transfer.tree import planning
 from transfer.tree.planning import EditAction, EditPlan, EditStep
+
+MAX_PLANS = 5
 
 
 def preview(actor: Actor, files: dict[str, str], keep_anyway: Collection[str] = ()) -> EditPlan:
@@ -20,23 +23,25 @@ def preview(actor: Actor, files: dict[str, str], keep_anyway: Collection[str] = 
 def apply(
     actor: Actor, files: dict[str, str], previewed: str | None = None, keep_anyway: Collection[str] = ()
 ) -> dict[str, int]:
-    """With `previewed`, the digest of a plan, nothing is done unless that plan still holds."""
-    before = Switches.of(actor)
-    plan = planning.plan(actor, before, index_cache.of(before.memory), files, keep_anyway)
-    with changing(actor) as change:
-        if _state(change.switches) != _state(before):  # the checks take a while, so they ran before the lock
-            plan = planning.plan(actor, change.switches, change.index, files, keep_anyway)
+    """With `previewed`, the digest of a plan, nothing is done unless that plan still holds.
+
+    Planning takes a while, so it is never done under the lock. If the notes change meanwhile, it is done again.
+    """
+    checked: planning.CheckedTexts = {}
+    for _ in range(MAX_PLANS):
+        before = Switches.of(actor)
+        plan = planning.plan(actor, before, index_cache.of(before.memory), files, keep_anyway, checked)
         _require_passing(plan)
         if previewed not in (None, plan.digest):
             raise Refusal("outdated", "The file or the notes have changed since the preview. Look at it again.")
-        _carry_out(change, plan.steps)
-    done = Counter(step.action for step in plan.steps)
-    return {"added": done[EditAction.ADD], "changed": done[EditAction.CHANGE], "removed": done[EditAction.REMOVE]}
-
-
-def _state(switches: Switches) -> tuple:
-    memory = switches.memory
-    return memory.revision, memory.erasures, memory.include_sensitive, switches.installation.memory_enabled
+        stop_if_client_left()
+        with changing(actor) as change:
+            if change.memory.revision != before.memory.revision or not before.same_as(change.switches):
+                continue
+            _carry_out(change, plan.steps)
+        done = Counter(step.action for step in plan.steps)
+        return {"added": done[EditAction.ADD], "changed": done[EditAction.CHANGE], "removed": done[EditAction.REMOVE]}
+    raise Busy("Your notes kept changing while the files were being checked. Nothing was changed. Try again.", 409)
 
 
 def _require_passing(plan: EditPlan) -> None:
@@ -48,15 +53,17 @@ def _require_passing(plan: EditPlan) -> None:
 
 def _carry_out(change: NoteChange, steps: list[EditStep]) -> None:
     origin, removed, drafts = Origin.of(change.actor), [], []
-    for step in steps:
-        if step.note and step.action is EditAction.REMOVE:
-            removed.append(step.note.id)
-        elif step.note:
-            writing.revise(change, step.note, step.checked, step.place, step.twin, step.kind)
-        elif step.checked and step.twin:
-            writing.reword(change, change.fetch(step.twin.id), step.checked, origin, step.kind)
-        elif step.checked:
-            note = change.draft(step.checked, step.place, origin, kind=step.kind or step.checked.kind)
-            drafts.append((note, step.checked))
+    changed = [note.id for step in steps if step.action is EditAction.CHANGE for note in (step.note, step.twin) if note]
+    with change.in_bulk(changed):
+        for step in steps:
+            if step.note and step.action is EditAction.REMOVE:
+                removed.append(step.note.id)
+            elif step.note:
+                writing.revise(change, step.note, step.checked, step.place, step.twin, step.kind)
+            elif step.checked and step.twin:
+                writing.reword(change, change.fetch(step.twin.id), step.checked, origin, step.kind)
+            elif step.checked:
+                note = change.draft(step.checked, step.place, origin, kind=step.kind or step.checked.kind)
+                drafts.append((note, step.checked))
     change.delete_for_good(removed)
     change.insert(drafts)

@@ -8,6 +8,7 @@ from uuid import UUID, uuid4
 from accounts.actor import Actor
 from core.exceptions import Refusal
 from core.json import write_json
+from core.request_state import stop_if_client_left
 from memory import scope, writing
 from memory.models import Kind
 from memory.note_index import NoteIndex
@@ -19,6 +20,8 @@ from memory.validation import CheckedText
 from projects import queries as projects
 from transfer.formats import markdown_tree
 from transfer.tree import stamps
+
+CheckedTexts = dict[str, CheckedText]
 
 
 class EditAction(StrEnum):
@@ -67,17 +70,27 @@ class EditPlan:
 
 
 def plan(
-    actor: Actor, switches: Switches, index: NoteIndex, files: dict[str, str], keep_anyway: Collection[str] = ()
+    actor: Actor,
+    switches: Switches,
+    index: NoteIndex,
+    files: dict[str, str],
+    keep_anyway: Collection[str] = (),
+    checked: CheckedTexts | None = None,
 ) -> EditPlan:
-    steps = _Planner(actor, switches, index, keep_anyway).plan(markdown_tree.read_tree(files))
+    """`checked` gathers the results of the checks, so that a second plan need not run them again."""
+    steps = _Planner(actor, switches, index, keep_anyway, {} if checked is None else checked).plan(
+        markdown_tree.read_tree(files)
+    )
     shown = [(s.action, s.text, s.kind, s.place, s.replaces, s.note and s.note.id) for s in steps]
     return EditPlan(steps, switches.memory.cipher.fingerprint(write_json(shown), "plan"))
 
 
 class _Planner:
-    def __init__(self, actor: Actor, switches: Switches, index: NoteIndex, keep_anyway: Collection[str]) -> None:
+    def __init__(
+        self, actor: Actor, switches: Switches, index: NoteIndex, keep_anyway: Collection[str], checked: CheckedTexts
+    ) -> None:
         self.actor, self.switches, self.memory, self.index = actor, switches, switches.memory, index
-        self.keep_anyway = keep_anyway
+        self.keep_anyway, self.checked = keep_anyway, checked
         self.places: dict[Place, str] = {project.pk: project.name for project in projects.visible(actor)}
         if not actor.project_id:
             self.places[None] = "the account"
@@ -96,6 +109,7 @@ class _Planner:
         kept = self.index.count(scope.everything(self.memory))
         _require_fit(len(writes), limit + kept)  # before the checks, which take a while for each line
         for step in writes:
+            stop_if_client_left()
             self.check(step)
         if any(step.action is EditAction.ADD for step in steps):
             self.switches.require(Use.IMPORT)
@@ -165,7 +179,7 @@ class _Planner:
         if note and note.text == step.text:
             step.checked = writing.as_it_stands(self.index, note, anyway)
         else:
-            step.checked = CheckedText(step.text, anyway)
+            step.checked = self.checked[step.text] = self.checked.get(step.text) or CheckedText(step.text, anyway)
         step.refusal = step.checked.refusal(self.memory)
         if step.refusal and step.refusal.code != "sensitive":  # keeping it anyway must not change the plan
             return

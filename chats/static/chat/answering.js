@@ -10,7 +10,7 @@ import { activity, add, addMessage, scrollToEnd } from "./transcript.js";
  * With no `message`, the last one is answered again. Throws, leaving nothing in the transcript, if the server did not
  * take the message.
  */
-export async function takeTurn(chat, message, { remember, changed, retry }) {
+export async function takeTurn(chat, message, { remember, changed, retry, askFirst }) {
   const stopper = new AbortController();
   $("stop").onclick = () => stopper.abort();
   document.querySelector(".event.failed")?.remove();
@@ -18,10 +18,11 @@ export async function takeTurn(chat, message, { remember, changed, retry }) {
   let sign = activity(/^\W*(please\W+)?(remember|forget)\b/i.test(message ?? "") ? "Updating memory" : "Reading memory");
   let reply, failure, taken, done;
   let text = "";
+  const question = { message, model: $("model").value || null, ask_first: askFirst };
   const settle = () => (sign.dataset.tool ? sign.classList.add("done") : sign.remove());
   scrollToEnd();
   try {
-    for await (const event of answer(chat.id, { message, model: $("model").value || null }, stopper.signal)) {
+    for await (const event of answer(chat.id, question, stopper.signal)) {
       if (event.type === "turn") {
         taken = true;
         said?.update({ id: event.turn.message });

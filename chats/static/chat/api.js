@@ -12,7 +12,7 @@ async function request(method, path, body, signal) {
   if (response.ok) return response;
   if (response.status === 401) throw new Error("You are signed out. Sign in again in another tab, then reload.");
   const refusal = await response.json().catch(() => ({}));
-  throw new Error(refusal.detail ?? "Something went wrong, and nothing was changed.");
+  throw Object.assign(new Error(refusal.detail ?? "Something went wrong, and nothing was changed."), { refusal });
 }
 
 export async function call(method, path, body) {

@@ -6,8 +6,11 @@ import { $, button, heading, hint, safely } from "./parts.js";
 
 const SHOWN = 100;
 
+/** The model that the next message goes to. Another app's chat has none here, so its last one is meant. */
+const nextModel = (chat) => (chat.app || !$("model").value ? {} : { model: $("model").value });
+
 export async function updateChip(chat) {
-  const memory = await call("GET", `chats/${chat.id}/memory/`);
+  const memory = await call("GET", `chats/${chat.id}/memory/?${new URLSearchParams(nextModel(chat))}`);
   label(memory);
   return memory;
 }
@@ -17,7 +20,7 @@ export async function openChip(chat) {
 }
 
 export async function allowOutside(chat, allowed = true) {
-  const memory = await call("PATCH", `chats/${chat.id}/memory/`, { send_outside: allowed });
+  const memory = await call("PATCH", `chats/${chat.id}/memory/`, { send_outside: allowed, ...nextModel(chat) });
   label(memory);
   return memory;
 }
@@ -28,12 +31,12 @@ function label(memory) {
     : memory.withheld ? "not sent" : memory.sent.length ? `${memory.sent.length} sent` : "";
   $("chip-state").textContent = [state, memory.waiting && `${memory.waiting} waiting`].filter(Boolean).join(" · ");
   $("chip").classList.toggle("waiting", memory.waiting > 0);
-  $("outside").hidden = memory.withheld !== "outside_ask" || memory.send_outside;
+  $("outside").hidden = !memory.asks_consent;
 }
 
 function show(chat, memory, focus) {
   const change = (method, path, body) => async (event) => {
-    const changed = await call(method, `chats/${chat.id}/memory/${path}`, body);
+    const changed = await call(method, `chats/${chat.id}/memory/${path}`, { ...body, ...nextModel(chat) });
     label(changed);
     show(chat, changed, event.target.id);
   };
@@ -44,13 +47,13 @@ function show(chat, memory, focus) {
   };
   const refresh = Object.assign(button("Refresh memory", change("POST", "refresh/", {})), { id: "refresh" });
   const waiting = memory.waiting === 1 ? "1 note is waiting." : `${memory.waiting || "No"} notes are waiting.`;
-  const outside = memory.send_outside || memory.withheld === "outside_ask";
+  const outside = memory.send_outside || memory.asks_consent;
   openDialog(
     ...[
       element("div", { className: "heading" }, heading("Memory in this chat"), button("Close", closeDialog, "quiet")),
       memory.detail && element("p", { className: "banner" }, memory.detail),
       toggle("chat-memory", "Memory in this chat", "When off, this chat neither reads nor writes notes.", "enabled"),
-      outside && toggle("chat-outside", "Send for this chat", "Lets a model that runs outside read your notes here.", "send_outside"),
+      outside && toggle("chat-outside", "Send for this chat", "Lets this outside model's provider, and no other, read your notes here.", "send_outside"),
       memory.enabled && setting(element("strong", {}, waiting), "A chat keeps the notes that it started with.", refresh),
       ...notes("Sent to the model", memory.sent, "Nothing was sent with the last message."),
       ...quoted(memory.quoted),

@@ -1,16 +1,17 @@
 // The chat page: which chat is open, its header and the composer.
 
-import { element, notify } from "../site.js";
+import { closeDialog, element, notify, openDialog } from "../site.js";
 import { takeTurn } from "./answering.js";
 import { call } from "./api.js";
 import { allowOutside, openChip, updateChip } from "./chip.js";
 import { rememberThis } from "./notes.js";
-import { $, ask, field, hint, safely, titleOf } from "./parts.js";
+import { $, ask, button, field, heading, hint, safely, titleOf } from "./parts.js";
 import { showRecents } from "./recents.js";
 import { add, addMessage } from "./transcript.js";
 
 let chat = null;
 let projects = [];
+const goesWithoutAnswers = new Set(); // the outside models for which the person has chosen that
 
 const changed = safely(() => updateChip(chat));
 const remember = (message, article) => rememberThis(chat, message, article, changed);
@@ -59,7 +60,11 @@ async function send(message) {
   try {
     if (message) $("message").value = "";
     await started();
-    taken = await takeTurn(chat, message, { remember: chat.temporary ? null : remember, changed, retry: () => send() });
+    const askFirst = !goesWithoutAnswers.has($("model").value);
+    taken = await takeTurn(chat, message, { remember: chat.temporary ? null : remember, changed, retry: () => send(), askFirst });
+  } catch (error) {
+    if (error.refusal?.code !== "earlier_answers") throw error;
+    askAboutEarlierAnswers(error.refusal, () => send(message && $("message").value));
   } finally {
     setBusy(false);
     if (message && !taken) $("message").value = [message, $("message").value].filter(Boolean).join("\n");
@@ -67,6 +72,28 @@ async function send(message) {
   changed(); // the model may have looked something up
   if (!chat.title) show(await call("GET", `chats/${chat.id}/`));
   await showRecents();
+}
+
+function askAboutEarlierAnswers({ detail, may_consent }, resend) {
+  const choice = (label, decide, className) => {
+    const choose = async () => {
+      closeDialog();
+      await decide();
+      await resend();
+    };
+    return button(label, choose, className);
+  };
+  const choices = [
+    choice("Continue without them", () => goesWithoutAnswers.add($("model").value), "primary"),
+    may_consent && choice("Send for this chat", () => allowOutside(chat)),
+    button("Cancel", closeDialog),
+  ];
+  openDialog(
+    heading(may_consent ? "Send earlier answers outside?" : "Earlier answers stay here"),
+    element("p", {}, detail),
+    hint(may_consent ? "Send for this chat lets its provider read them, and your notes." : "Notes are never sent to such a model, so it gets only your own messages."),
+    element("div", { className: "actions" }, ...choices.filter(Boolean)),
+  );
 }
 
 function setBusy(busy) {
@@ -102,7 +129,7 @@ async function load() {
   for (const { name, location } of models.results) {
     $("model").add(new Option(location === "local" ? name : `${name} (outside)`, name));
   }
-  const last = opened && (await updateChip(opened).catch(() => ({ model: "unknown" }))).model;
+  const last = opened && (await call("GET", `chats/${id}/memory/`).catch(() => ({ model: "unknown" }))).model;
   chooseModel(models.results, last);
   $("model").hidden = !models.results.length;
   $("no-model").hidden = Boolean(models.results.length || opened.app);
@@ -113,6 +140,7 @@ async function load() {
   if (opened) {
     show(opened);
     showMessages(opened.messages);
+    await updateChip(opened).catch(() => {});
   }
   $("send").disabled = false;
 }
@@ -124,7 +152,10 @@ $("composer").onsubmit = safely(async (event) => {
   await loading;
   if ($("message").value.trim()) await send($("message").value);
 });
-$("model").onchange = () => localStorage.setItem("model", $("model").value);
+$("model").onchange = () => {
+  localStorage.setItem("model", $("model").value);
+  if (chat) changed();
+};
 $("temporary").onchange = () => ($("temporary-hint").hidden = !$("temporary").checked);
 $("chip").onclick = safely(async () => {
   await loading;
