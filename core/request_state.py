@@ -12,6 +12,7 @@ from django.http import HttpResponse, HttpResponseBase
 from core.exceptions import Busy
 
 MEGABYTE = 1024 * 1024
+HEALTH_CHECK = "health check"  # in place of a person, so that no guest at the same address can hold one up
 UNBUFFERED = {"X-Accel-Buffering": "no"}  # has nginx pass a stream on as it comes
 
 

@@ -15,17 +15,9 @@ from django.conf import settings
 from django.db import close_old_connections, connections
 
 from core import request_state
+from core.pacing import Pacer
 
 Result = TypeVar("Result")
-
-# Python runs one thread at a time, so even one costly request slows the others. While other people are being served,
-# a slot therefore rests after a costly call, for longer than the call took.
-FREE_SECONDS = 0.025  # of processor time
-REST_FACTOR = 4
-MAX_REST_SECONDS = 2
-ACTIVE_SECONDS = 1  # how long a person counts as being served after their last call
-
-_last_served: dict[str, float] = {}  # the two latest people
 
 
 @dataclass
@@ -39,10 +31,11 @@ class ThreadPool:
         self._executor, self._per_person = ThreadPoolExecutor(threads, name), per_person
         self._keeps_connections = keeps_connections
         self._slots: dict[str, Slots] = {}
+        self._pacer = Pacer()
 
     async def run(self, function: Callable[..., Result], *args: Any) -> Result:
         """Call a function in one of the current person's slots."""
-        person, loop, cost = request_state.current().person, asyncio.get_running_loop(), 0.0
+        state, cost = request_state.current(), 0.0
 
         def call() -> Result:
             nonlocal cost
@@ -54,23 +47,19 @@ class ThreadPool:
                 if not self._keeps_connections:
                     connections.close_all()
 
-        def free(held: bool) -> None:
-            if held:
-                slots.semaphore.release()
-            slots.users -= 1
-            if not slots.users:
-                del self._slots[person]
-
-        slots, held = self._slots.setdefault(person, Slots(asyncio.Semaphore(self._per_person))), False
+        slots = self._slots.setdefault(state.person, Slots(asyncio.Semaphore(self._per_person)))
         slots.users += 1
         try:
-            held = await slots.semaphore.acquire()
-            return await loop.run_in_executor(self._executor, contextvars.copy_context().run, call)
+            async with slots.semaphore, self._pacer.turn(state):
+                try:
+                    context = contextvars.copy_context()
+                    return await asyncio.get_running_loop().run_in_executor(self._executor, context.run, call)
+                finally:
+                    self._pacer.charge(state.person, cost)
         finally:
-            if _note_served(person) and cost > FREE_SECONDS:
-                loop.call_later(min(REST_FACTOR * (cost - FREE_SECONDS), MAX_REST_SECONDS), free, held)
-            else:
-                free(held)
+            slots.users -= 1
+            if not slots.users:
+                del self._slots[state.person]
 
 
 WEB = ThreadPool("web", settings.WEB_THREADS, per_person=max(1, settings.WEB_THREADS // 4))
@@ -91,13 +80,3 @@ async def on_thread(function: Callable[..., Result], *args: Any, pool: ThreadPoo
             close_old_connections()
 
     return await asyncio.shield(pool.run(run))
-
-
-def _note_served(person: str) -> bool:
-    """Returns whether someone else is being served too."""
-    now = time.monotonic()
-    _last_served.pop(person, None)
-    latest_other = next(reversed(_last_served.items()), None)
-    _last_served.clear()
-    _last_served.update(filter(None, [latest_other, (person, now)]))
-    return latest_other is not None and now - latest_other[1] < ACTIVE_SECONDS

@@ -17,7 +17,7 @@ from agents import asgi as mcp
 from core import request_state, threads
 from core.exceptions import Busy, Refusal
 from core.json import write_json
-from core.request_state import ClientLeft
+from core.request_state import HEALTH_CHECK, ClientLeft
 from core.threads import ThreadPool
 from gateway.relay import error_body
 from ops.server import bodies, callers
@@ -34,8 +34,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     if scope["type"] != "http":
         raise ValueError("Only HTTP is served here.")
     environ = environ_of(scope)
-    # A health check has a share of its own, so that no guest at its address can hold it up.
-    state = request_state.begin("health" if scope["path"] == "/healthz" else await callers.identify(environ))
+    state = request_state.begin(HEALTH_CHECK if scope["path"] == "/healthz" else await callers.identify(environ))
     request = OpenRequest(scope, environ, receive, send)
     _open[state.person] += 1
     try:

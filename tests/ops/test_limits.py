@@ -5,7 +5,9 @@ import json
 import os
 import re
 import resource
+import socket
 import zipfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import httpx2
@@ -13,14 +15,24 @@ import pytest
 
 from tests.support.model_server import scripted
 from tests.support.operations import ROOT, learn_after_each_turn, new_chat, try_to_sign_in, turn
-from tests.support.scaled import Scaled
+from tests.support.scaled import Scaled, wait_for
 from tests.support.server import LOCAL, Client
 from tests.support.tour import call_tool
 
 pytestmark = pytest.mark.own_servers
 MB = 1024 * 1024
 MEMORY_CAP, SECONDS_CAP = 1536 * MB, 90
-TRIED_WITH_SHORTER_TIMES = {"Waiting for a model", "Learning model"}
+TRIED_ELSEWHERE = {
+    "Waiting for a model": "tests/gateway, with shorter times",
+    "Learning model": "tests/learning, with shorter times",
+    "Reply of a model server": "tests/providers/test_replies.py",
+    "Line of a stream": "tests/providers/test_replies.py",
+    "Markdown of an answer": "test_fairness.py",
+    "Long work": "test_fairness.py",
+    "Bodies in memory": "test_fairness.py",
+    "Replies in memory": "test_fairness.py",
+    "Processor time": "benchmarks/fairness.py",
+}
 TRIALS = {}
 
 
@@ -97,6 +109,7 @@ body_edge(
     Accept="application/json, text/event-stream",
 )
 edge("JSON nesting", 64, "too_deep", sending("POST", "chats/", nested))
+edge("JSON values", 500_000, "too_large", sending("POST", "chats/", lambda n: {"extra": [0] * (n - 2)}))
 edge("Note", 240, "too_long", sending("POST", "notes/", lambda n: {"text": words(n)}))
 edge("Room for notes", 100_000, "invalid", sending("PATCH", "settings/", lambda n: {"room_tokens": n}))
 edge("Recall", 100, "invalid", sending("POST", "recall/", lambda n: {"query": "boat", "model": LOCAL, "limit": n}))
@@ -142,6 +155,18 @@ def _(ada, site):
     for awkward in ("I am " * 20_000, "a" * 100_000, "我" * 50_000, "Remember that " + "-" * 100_000, "I.\n" * 20_000):
         assert turn(ada, awkward)["withheld"] is None
     ada.settle(600)  # learned from and indexed
+
+
+@trial("Requests under way")
+def _(ada, site):
+    head = f"POST /api/v1/chats/ HTTP/1.1\r\nAuthorization: Bearer {ada.token}\r\nContent-Length: 2\r\n\r\n"
+    ada.ok("GET", "status/")
+    with ExitStack() as unfinished:
+        for _ in range(500):
+            unfinished.enter_context(socket.create_connection(("127.0.0.1", site.port))).sendall(head.encode())
+        wait_for(lambda: outcome(ada.send("GET", "status/")) == "busy")
+        assert ada.send("GET", "/healthz")[0] == 200
+    wait_for(lambda: outcome(ada.send("GET", "status/")) == "ok")
 
 
 @trial("Form fields")
@@ -301,5 +326,5 @@ def test_the_limit_holds_under_the_caps(row, capped):
 
 
 def test_every_row_of_the_table_is_tried():
-    rows = re.findall(r"^\| (.+?) \|", (ROOT / "docs/limits.md").read_text(), re.MULTILINE)[1:]
-    assert set(rows) == TRIALS.keys() | TRIED_WITH_SHORTER_TIMES
+    rows = re.findall(r"^\| (.+?) \|", (ROOT / "docs/limits.md").read_text(), re.MULTILINE)
+    assert set(rows) - {"Limit"} == TRIALS.keys() | TRIED_ELSEWHERE.keys()

@@ -144,29 +144,27 @@ def test_after_erasure_the_master_key_and_sqlites_raw_files_recover_no_erased_no
     assert len(remains.old_keys(remains.files())) == 1  # Bram's
 
 
-def test_on_postgresql_an_erased_note_leaves_the_tables_and_the_log_in_the_workers_next_round(install, installed):
-    with engines.postgres(fsync="off", wal_recycle="off") as postgres:
+@pytest.mark.parametrize("wal_recycle", ["on", "off"])
+def test_on_postgresql_erased_notes_leave_the_tables_the_statistics_and_the_log(install, installed, wal_recycle):
+    with engines.postgres(fsync="off", wal_recycle=wal_recycle) as postgres:
         site = install(webs=1, workers=0, DATABASE_URL=postgres.new_database())
         site.start()
         ada = site.person()
         ada.ok("PATCH", "settings/", {"include_sensitive": True})
         ada.load(material.notes(100))
+        sql(site, "ANALYZE")
+        sql(site, "CHECKPOINT")
         remains = Remains(site, postgres.data)
 
         def left():
             sql(site, "CHECKPOINT")
-            return [
-                (len(remains.notes(raw)), len(remains.old_keys(raw)))
-                for raw in map(remains.files, ["/base/", "/pg_wal/"])
-            ]
+            found = map(remains.files, ["/base/", "/pg_wal/"])
+            return [(len(remains.notes(raw)), len(remains.old_keys(raw))) for raw in found]
 
-        sql(site, "CHECKPOINT")
         ada.ok("POST", "erase/", {"confirm": "DELETE", "scope": "all"})
-        at_once = left()
-        sql(site, "VACUUM")
-        print(f"\n(Notes, keys) in the tables and the log. At once: {at_once}. After a plain VACUUM: {left()}.")
-        assert at_once[0][0] > 0
+        assert left() == [(100, 1), (100, 1)]  # so the search does see them
         site.commands["worker"] = ["worker"]
         site.start()
         wait_for(lambda: not sql(site, "SELECT 1 FROM core_pendingrewrite"), pause=0.3)
         assert left() == [(0, 0), (0, 0)]
+        assert not sql(site, "SELECT 1 FROM pg_stats WHERE attname IN ('notes_key', 'sealed_text', 'email')")
