@@ -18,7 +18,7 @@ from chats.signals import chats_hidden_or_shown
 from core import secure_delete
 from core.exceptions import STORAGE_FAILURES, NotFound
 from core.models import DeletionReason
-from core.sql import insert_rows
+from core.sql import insert_rows, update_row
 from language.tidy import tidy
 from memory import erasing
 from memory.policy import LanguageModel, Switches, Use
@@ -140,7 +140,7 @@ def store(chat: Chat, switches: Switches, message: Message, **changes: Any) -> N
         waits = switches.installation.learn_when == Installation.LearnWhen.IDLE
         changes["learn_at"] = now + IDLE if waits else now
     _touch(chat, now, changes)
-    message.save(force_insert=True)
+    insert_rows([message])
 
 
 def give_again(chat: Chat, message: Message, given: dict[str, Any], **changes: Any) -> None:
@@ -156,5 +156,5 @@ def give_again(chat: Chat, message: Message, given: dict[str, Any], **changes: A
 
 
 def _touch(chat: Chat, now: datetime, changes: dict[str, Any]) -> None:
-    if not Chat.objects.filter(pk=chat.pk).update(updated_at=now, **changes):
+    if not update_row(Chat, chat.pk, updated_at=now, **changes):
         raise NotFound("chat")

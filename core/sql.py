@@ -1,26 +1,51 @@
-"""Plain SQL, for the places where the ORM takes longer to build a statement than the database takes to run it."""
+"""Plain SQL, for the places where the ORM takes longer to build a statement than the database takes to run it.
 
-from collections.abc import Sequence
+Those are the few lookups and writes of every turn, and the writes of many rows under a lock.
+"""
+
+from collections.abc import Callable, Sequence
+from datetime import UTC
 from functools import cache
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Field, Model
+from django.core.exceptions import ValidationError
+from django.db import DEFAULT_DB_ALIAS, connections, models
 
 from core.damaged_rows import CONVERSION_ERRORS
 from core.exceptions import Unreadable
 
-Row = TypeVar("Row", bound=Model)
+Row = TypeVar("Row", bound=models.Model)
+Fields = Sequence[models.Field]
+
+
+def query(sql: str, *values: Any) -> list[tuple]:
+    """Run any statement, and return its rows if it has some."""
+    with _database().cursor() as cursor:
+        cursor.execute(sql, values or None)
+        return cursor.fetchall() if cursor.description else []
 
 
 def find_row(model: type[Row], *, for_update: bool = False, defer: tuple[str, ...] = (), **equal: Any) -> Row | None:
     """Like `model.objects.filter(**equal).first()`, for columns that are unique together."""
-    sql, fields = _select(model, tuple(equal), defer, for_update)
-    values = [field.get_db_prep_value(value, connection) for field, value in zip(fields, equal.values(), strict=True)]
+    database, where = _database(), _fields(model, tuple(equal))
+    sql, names, converters = _select(model, where, defer)
+    if for_update and database.vendor == "postgresql":  # SQLite has one writer at a time
+        sql += " FOR UPDATE"
     try:
-        return next(iter(model._default_manager.raw(sql, values)), None)
-    except CONVERSION_ERRORS:
+        with database.cursor() as cursor:
+            cursor.execute(
+                sql,
+                [field.get_db_prep_value(value, database) for field, value in zip(where, equal.values(), strict=True)],
+            )
+            if (found := cursor.fetchone()) is None:
+                return None
+        values = list(found)
+        for place, convert in converters:
+            if values[place] is not None:
+                values[place] = convert(values[place])
+    except (*CONVERSION_ERRORS, ValidationError):
         raise Unreadable(f"A row of {model.__name__} is damaged.") from None
+    return model.from_db(DEFAULT_DB_ALIAS, names, values)
 
 
 def get_row(model: type[Row], pk: Any) -> Row:
@@ -30,47 +55,84 @@ def get_row(model: type[Row], pk: Any) -> Row:
     return row
 
 
-def insert_rows(rows: Sequence[Model]) -> None:
-    """Like `bulk_create`, which would hold the lock twice as long. Rows do not learn a key that the database picks."""
-    if rows:
-        meta = rows[0]._meta
-        fields = [field for field in meta.concrete_fields if not (field.primary_key and rows[0].pk is None)]
-        columns, marks = ", ".join(f'"{field.column}"' for field in fields), ", ".join(["%s"] * len(fields))
-        _run_for_each(f'INSERT INTO "{meta.db_table}" ({columns}) VALUES ({marks})', rows, fields)
+def update_row(model: type[models.Model], pk: Any, **values: Any) -> bool:
+    """Like `model.objects.filter(pk=pk).update(**values)`. Returns whether there was such a row."""
+    fields = _fields(model, (*values, "pk"))
+    return bool(_write(_update(model, fields), fields, [[*values.values(), pk]]))
 
 
-def update_rows(rows: Sequence[Model]) -> None:
+def update_rows(rows: Sequence[models.Model]) -> None:
     """Like `save(force_update=True)` on each."""
     if rows:
+        fields = (*_all_but_key(rows[0]), rows[0]._meta.pk)
+        _write(_update(type(rows[0]), fields), fields, _values(rows, fields))
+
+
+def insert_rows(rows: Sequence[models.Model]) -> None:
+    """Like `bulk_create`, but the rows do not learn a primary key that the database picks."""
+    if rows:
         meta = rows[0]._meta
-        fields = [field for field in meta.concrete_fields if not field.primary_key]
-        settings = ", ".join(f'"{field.column}" = %s' for field in fields)
-        _run_for_each(
-            f'UPDATE "{meta.db_table}" SET {settings} WHERE "{meta.pk.column}" = %s', rows, [*fields, meta.pk]
-        )
+        fields = _all_but_key(rows[0]) if rows[0].pk is None else meta.concrete_fields
+        sql = f'INSERT INTO "{meta.db_table}" ({_columns(fields)}) VALUES ({", ".join(["%s"] * len(fields))})'
+        _write(sql, fields, _values(rows, fields))
 
 
-def _run_for_each(sql: str, rows: Sequence[Model], fields: Sequence[Field]) -> None:
-    database = connections[DEFAULT_DB_ALIAS]  # `connection` would look it up again for each value
-    values = [[field.get_db_prep_save(getattr(row, field.attname), database) for field in fields] for row in rows]
+def _database() -> Any:
+    """Django's `connection` would look this up again for each attribute."""
+    return connections[DEFAULT_DB_ALIAS]
+
+
+def _write(sql: str, fields: Fields, rows: list[list[Any]]) -> int:
+    database = _database()
+    stored = [
+        [field.get_db_prep_save(value, database) for field, value in zip(fields, row, strict=True)] for row in rows
+    ]
     with database.cursor() as cursor:
-        cursor.executemany(sql, values)
+        if len(stored) == 1:
+            cursor.execute(sql, stored[0])
+        else:
+            cursor.executemany(sql, stored)
+        return cursor.rowcount
+
+
+def _values(rows: Sequence[models.Model], fields: Fields) -> list[list[Any]]:
+    return [[getattr(row, field.attname) for field in fields] for row in rows]
+
+
+def _all_but_key(row: models.Model) -> Fields:
+    return [field for field in row._meta.concrete_fields if not field.primary_key]
+
+
+def _columns(fields: Fields, after: str = "", between: str = ", ") -> str:
+    return between.join(f'"{field.column}"{after}' for field in fields)
+
+
+def _update(model: type[models.Model], fields: Fields) -> str:
+    """The last of the fields selects the row."""
+    return (
+        f'UPDATE "{model._meta.db_table}" SET {_columns(fields[:-1], " = %s")} WHERE {_columns(fields[-1:], " = %s")}'
+    )
 
 
 @cache
-def _select(
-    model: type[Model], names: tuple[str, ...], defer: tuple[str, ...], for_update: bool
-) -> tuple[str, Sequence[Field]]:
-    by_name = {field.name: field for field in model._meta.concrete_fields}
-    columns = ", ".join(f'"{field.column}"' for name, field in by_name.items() if name not in defer)
-    fields = [model._meta.pk if name == "pk" else by_name[name] for name in names]
-    where = " AND ".join(f'"{field.column}" = %s' for field in fields)
-    lock = " FOR UPDATE" if for_update and connection.vendor == "postgresql" else ""  # SQLite has one writer at a time
-    return f'SELECT {columns} FROM "{model._meta.db_table}" WHERE {where}{lock}', fields
+def _fields(model: type[models.Model], names: tuple[str, ...]) -> tuple[models.Field, ...]:
+    by_name = {field.name: field for field in model._meta.concrete_fields} | {"pk": model._meta.pk}
+    return tuple(by_name[name] for name in names)
 
 
-def query(sql: str, *values: Any) -> list[tuple]:
-    """Run any statement, and return its rows if it has some."""
-    with connection.cursor() as cursor:
-        cursor.execute(sql, values or None)
-        return cursor.fetchall() if cursor.description else []
+@cache
+def _select(model: type[models.Model], where: Fields, defer: tuple[str, ...]) -> tuple[str, list[str], list[tuple]]:
+    """The statement, the names of its columns, and a converter for each place that needs one."""
+    fields = [field for field in model._meta.concrete_fields if field.name not in defer]
+    sql = f'SELECT {_columns(fields)} FROM "{model._meta.db_table}" WHERE {_columns(where, " = %s", " AND ")}'
+    converters = [(place, convert) for place, field in enumerate(fields) if (convert := _converter(field))]
+    return sql, [field.attname for field in fields], converters
+
+
+def _converter(field: Any) -> Callable[[Any], Any] | None:
+    """SQLite gives ids as text, booleans as numbers, and times in UTC without saying so."""
+    if hasattr(field, "from_db_value"):
+        return lambda value: field.from_db_value(value, None, _database())
+    if isinstance(field, models.DateTimeField):
+        return lambda value: value if value.tzinfo else value.replace(tzinfo=UTC)
+    return field.to_python if isinstance(field, models.UUIDField | models.BooleanField | models.ForeignKey) else None

@@ -8,20 +8,18 @@ from typing import Any
 from uuid import UUID
 
 from django.db import IntegrityError
-from django.db.models import Exists, F, OuterRef, QuerySet
 from django.utils import timezone
 
 from accounts.actor import Actor
 from chats import actions, queries
 from chats.models import MAX_MESSAGE, Chat, Message
+from core.damaged_rows import CONVERSION_ERRORS
 from gateway import message_text
 from gateway.headers import ChatHeaders
 from providers.messages import as_resent, texts_of
 
 HALF = 32
 CANDIDATES = 20
-# PostgreSQL keeps no statistics of fingerprints. Ordered by the bare column, it would walk all messages in that order.
-LATEST_FIRST = (F("number") + 0).desc()
 REGENERATION = timedelta(hours=1)
 
 
@@ -95,7 +93,7 @@ def find(actor: Actor, chat_headers: ChatHeaders, transcript: Transcript) -> Cha
 
 
 def note_failure(transcript: Transcript, message_id: UUID) -> None:
-    _matching(transcript.now).filter(id=message_id).update(fingerprint=transcript.unanswered)
+    Message.objects.filter(fingerprint=transcript.now, id=message_id).update(fingerprint=transcript.unanswered)
 
 
 def _withdraw_after(message: Any) -> None:
@@ -158,7 +156,7 @@ def _opening(actor: Actor, chat_headers: ChatHeaders, transcript: Transcript) ->
             chat_headers.project or actor.project_id,
             chat_headers.temporary,
         ):
-            failed = _matching(transcript.unanswered).filter(pk=message.pk)
+            failed = Message.objects.filter(fingerprint=transcript.unanswered, pk=message.pk)
             if message.fingerprint == transcript.unanswered and failed.update(fingerprint=transcript.now):
                 return ChatMatch(chat, message)
             learn = message.off_record
@@ -169,28 +167,33 @@ def _opening(actor: Actor, chat_headers: ChatHeaders, transcript: Transcript) ->
 def _by_last_texts(transcript: Transcript) -> list[Any]:
     for fingerprint in (transcript.now, transcript.last_answer):
         start = fingerprint[:HALF]
-        alike = Message.objects.filter(fingerprint__range=(start + "0" * HALF, start + "f" * HALF)).order_by(
-            LATEST_FIRST
-        )
-        if found := [message for message in _with_sequel(alike) if not message.has_sequel]:
+        alike = _messages_where("BETWEEN %s AND %s", start + "0" * HALF, start + "f" * HALF)
+        if found := [message for message in alike if not message.has_sequel]:
             return found
     return []
 
 
-def _matching(*fingerprints: str) -> QuerySet[Message]:
-    """Latest first. A fingerprint is keyed, so only this person's messages from this app can have it."""
-    return Message.objects.filter(fingerprint__in=fingerprints).order_by(LATEST_FIRST)
+def _latest(*fingerprints: str) -> list[Any]:
+    """A fingerprint is keyed, so only this person's messages from this app can have it."""
+    return _messages_where(f"IN ({', '.join(['%s'] * len(fingerprints))})", *fingerprints)
 
 
-def _latest(*fingerprints: str) -> QuerySet[Any]:
-    return _with_sequel(_matching(*fingerprints))
+def _messages_where(fingerprint_is: str, *values: str) -> list[Any]:
+    """Latest first, each with `has_sequel`: whether the person has written again in its chat.
 
-
-def _with_sequel(messages: QuerySet[Message]) -> QuerySet[Any]:
-    later = Message.objects.filter(chat=OuterRef("chat"), number__gt=OuterRef("number"), role=Message.Role.USER)
-    return messages.only("id", "chat", "role", "fingerprint", "off_record", "created_at").annotate(
-        has_sequel=Exists(later)
-    )[:CANDIDATES]
+    PostgreSQL keeps no statistics of fingerprints. Ordered by the bare number, it would walk every message.
+    """
+    sql = f"""
+        SELECT number, id, chat_id, role, fingerprint, off_record, created_at, EXISTS (
+            SELECT 1 FROM chats_message later
+            WHERE later.chat_id = message.chat_id AND later.number > message.number AND later.role = 'user'
+        ) AS has_sequel
+        FROM chats_message message WHERE fingerprint {fingerprint_is} ORDER BY number + 0 DESC LIMIT {CANDIDATES}
+    """
+    try:
+        return list(Message.objects.raw(sql, values))
+    except CONVERSION_ERRORS:
+        return []  # a damaged message is not recognised
 
 
 def _digest(text: str) -> bytes:

@@ -17,7 +17,7 @@ from core import secure_delete
 from core.damaged_rows import readable
 from core.exceptions import NotFound, Refusal, Unreadable
 from core.models import DeletionReason
-from core.sql import find_row, insert_rows, update_rows
+from core.sql import find_row, insert_rows, update_row, update_rows
 from memory import index_cache, records, scope
 from memory.models import Memory, Note, NoteVersion, Source
 from memory.policy import Switches
@@ -185,7 +185,7 @@ def changing(actor: Actor) -> Iterator[NoteChange]:
         revision = change.memory.revision
         yield change
         if change.memory.revision != revision:
-            change.memory.save(update_fields=COUNTERS)
+            update_row(Memory, change.memory.pk, **{name: getattr(change.memory, name) for name in COUNTERS})
     change.index = index_cache.of(change.memory)
 
 
