@@ -29,6 +29,7 @@ KINDS = [kind for kind in heavy_requests.KINDS if os.environ.get("FAIRNESS_KINDS
 
 def send_heavily(port: int, token: str, kind: str, pipe: Any) -> None:
     """In a process of its own, which is ended with its requests still open. It reports each status."""
+    os.nice(19)  # this client and its model server would be on other machines
     client = Client(port, token)
     with scripted() as models:
         for connection in client.ok("GET", "org/connections/")["results"]:

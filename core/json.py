@@ -13,6 +13,7 @@ from core.exceptions import Refusal, TooLarge
 
 MAX_DEPTH = 64
 MAX_VALUES = 500_000  # each takes up to 200 bytes once it is parsed, and may take two in the body
+_STEP = 256 * 1024
 _NOT_VALUES = ("map_key", "end_map", "end_array")
 
 
@@ -34,7 +35,8 @@ def read_json(raw: bytes | str) -> Any:
 
 def has_too_many_values(raw: bytes) -> bool:
     """Finds out without building them. A comma or a bracket comes before each value, so most bodies need no parsing."""
-    if len(raw) <= MAX_VALUES or sum(raw.count(mark) for mark in b",[{" if mark in raw) < MAX_VALUES:
+    starts = range(0, len(raw), _STEP)  # in steps, so that other threads can run in between
+    if len(raw) <= MAX_VALUES or sum(raw.count(mark, at, at + _STEP) for at in starts for mark in b",[{") < MAX_VALUES:
         return False
     values = (event for event, _ in ijson.basic_parse(io.BytesIO(raw), use_float=True) if event not in _NOT_VALUES)
     with suppress(ijson.JSONError):

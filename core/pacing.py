@@ -4,27 +4,37 @@ Python runs one thread at a time, so even one costly request slows all the other
 """
 
 import asyncio
+import threading
 import time
+from collections import Counter
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 
 from cachetools import TTLCache
+from django.db import connection
 
-from core.request_state import HEALTH_CHECK, RequestState
+from core import request_state
+from core.request_state import HEALTH_CHECK, MEGABYTE, ClientLeft, RequestState, counting
 
 FREE_SECONDS = 0.02  # of processor time in each call, which covers any usual request
 BURST_SECONDS = 0.3  # beyond that, which a person may spend at once
 SHARE = 0.05  # of a core, at which they may go on spending
 MAX_WAIT_SECONDS = 5
+ALONE_SECONDS = 0.25  # how long a call waits for the same person's call before it, which may be blocked and not busy
 ACTIVE_SECONDS = 0.5  # how long a person counts as being served after their last call
+BYTES_A_SECOND = 20 * MEGABYTE
+PAUSE_FACTOR = 3  # long work pauses for at most this many times as long as it has worked
 
 _last_served: dict[str, float] = {}  # the two latest people
+_in_short_calls: Counter[str] = Counter()
+_transferred_until: TTLCache[str, float] = TTLCache(10_000, 60)
+_long_work = threading.local()
 
 
 @dataclass
 class Spending:
-    paid_at: float  # when all that was spent will have been paid off
+    paid_at: float = 0  # when all that was spent will have been paid off
     one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
@@ -33,24 +43,39 @@ class Spending:
 
 
 class Pacer:
-    def __init__(self) -> None:
+    """For the calls of one pool of threads."""
+
+    def __init__(
+        self,
+    ) -> None:
         self._spending: TTLCache[str, Spending] = TTLCache(10_000, BURST_SECONDS / SHARE + 2 * MAX_WAIT_SECONDS)
 
     @asynccontextmanager
     async def turn(self, state: RequestState) -> AsyncIterator[None]:
-        spending = self._spending.get(state.person)
-        if not (spending and spending.wait > -1 and _others_are_served(state.person)):
-            yield
-            return
-        async with spending.one_at_a_time:
-            while spending.wait > 0 and _others_are_served(state.person) and not state.client_left:
-                await asyncio.sleep(0.05)
-            yield
+        person, is_held = state.person, False
+        spending = self._spending[person] = self._spending.get(person) or Spending()
+        try:
+            while _others_are_served(person) and not state.client_left:
+                if spending.wait > 0:
+                    await asyncio.sleep(0.05)
+                    continue
+                if is_held:
+                    break
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(ALONE_SECONDS):
+                        is_held = await spending.one_at_a_time.acquire()
+                if not is_held:
+                    break
+            with nullcontext() if state.is_long else counting(_in_short_calls, person):
+                yield
+        finally:
+            if is_held:
+                spending.one_at_a_time.release()
 
     def charge(self, person: str, seconds: float) -> None:
         now = time.monotonic()
         if seconds > FREE_SECONDS and _others_are_served(person):
-            spending = self._spending[person] = self._spending.get(person) or Spending(now)
+            spending = self._spending[person] = self._spending.get(person) or Spending()
             latest = now + BURST_SECONDS / SHARE + MAX_WAIT_SECONDS
             spending.paid_at = min(max(spending.paid_at, now) + (seconds - FREE_SECONDS) / SHARE, latest)
         if person != HEALTH_CHECK:
@@ -58,6 +83,28 @@ class Pacer:
             _last_served[person] = now
             if len(_last_served) > 2:
                 del _last_served[next(iter(_last_served))]
+
+
+async def pace_transfer(size: int) -> None:
+    """Call this after each part of a large body or reply, since reading them takes the event loop's time."""
+    if _others_are_served(person := request_state.current().person):
+        now = time.monotonic()
+        until = _transferred_until[person] = max(_transferred_until.get(person, now), now) + size / BYTES_A_SECOND
+        await asyncio.sleep(until - now)
+
+
+def give_way() -> None:
+    """Long work calls this between its steps. It stops if its client has left, and pauses for other people's calls."""
+    state = request_state.current()
+    if state.client_left:
+        raise ClientLeft
+    if state.is_long and not connection.in_atomic_block:
+        worked = time.thread_time() - getattr(_long_work, "checked_at", 0)
+        _long_work.credit = min(getattr(_long_work, "credit", 0) + PAUSE_FACTOR * worked, 0.1)
+        while _long_work.credit > 0 and len(_in_short_calls) > (state.person in _in_short_calls):
+            time.sleep(0.002)
+            _long_work.credit -= 0.002
+        _long_work.checked_at = time.thread_time()
 
 
 def _others_are_served(person: str) -> bool:

@@ -3,7 +3,8 @@
 import asyncio
 import time
 from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 
@@ -46,6 +47,7 @@ class MemoryBudget:
 @dataclass
 class RequestState:
     person: str = ""  # whose share of the server it uses
+    is_long: bool = False
     client_left: bool = False
     reserved: dict[MemoryBudget, int] = field(default_factory=dict)
 
@@ -81,7 +83,13 @@ def current() -> RequestState:
     return _state.get(None) or RequestState()
 
 
-def stop_if_client_left() -> None:
-    """Long work calls this between its steps. Outside a request it does nothing."""
-    if current().client_left:
-        raise ClientLeft
+@contextmanager
+def counting(counts: Counter[str], person: str) -> Iterator[int]:
+    """Count the person once more while the block runs. Gives their count."""
+    counts[person] += 1
+    try:
+        yield counts[person]
+    finally:
+        counts[person] -= 1
+        if not counts[person]:
+            del counts[person]

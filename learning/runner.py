@@ -12,7 +12,7 @@ from accounts.actor import Actor
 from chats import queries
 from chats.models import Chat
 from core.jobs import SLICE_SECONDS
-from core.request_state import stop_if_client_left
+from core.pacing import give_way
 from language import caches
 from language.extraction import Proposal, propose
 from learning import deleted_notes, evidence, model_learner, saving, schedule
@@ -78,7 +78,7 @@ def _step(actor: Actor, chat: Chat | None, may_call_model: bool) -> bool:
 
 def _built_in(said: Evidence) -> list[Proposal]:
     """A message that the learner trips over must not hold up those behind it for ever."""
-    stop_if_client_left()
+    give_way()
     try:
         return propose(said.text, said.on, said.earlier)
     except (ValueError, LookupError):

@@ -3,7 +3,7 @@
 from django.conf import settings
 
 from core.exceptions import Refusal
-from core.request_state import stop_if_client_left
+from core.pacing import give_way
 from language import framing
 from language.kinds import pick_kind
 from language.ranking import Query
@@ -19,7 +19,7 @@ class CheckedText:
     """A text that would be a note. The slow work is done here, before the write takes any lock."""
 
     def __init__(self, text: str, keep_anyway: bool = False, cues: str = "") -> None:
-        stop_if_client_left()
+        give_way()
         # Tidying removes spaces and joins accents, but makes no real text this much shorter.
         self.text, self.cues = tidy(text) if len(text) <= MAX_UNTIDY else text, cues
         self._fault = _fault(self.text)

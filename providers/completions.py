@@ -9,7 +9,7 @@ from urllib.parse import quote
 import httpx2
 import orjson
 
-from core import request_state
+from core import pacing, request_state
 from core.exceptions import Busy
 from core.json import has_too_many_values
 from core.request_state import MEGABYTE, MemoryBudget
@@ -35,7 +35,7 @@ async def whole(response: httpx2.Response, connection: Connection) -> bytes:
     try:
         async for chunk in response.aiter_bytes():
             body += chunk
-            await _make_room(max(len(body), declared), MAX_REPLY, "a reply")
+            await _make_room(max(len(body), declared), len(chunk), MAX_REPLY, "a reply")
     except httpx2.HTTPError as error:
         raise client.fault_of(error) from None
     finally:
@@ -81,7 +81,7 @@ class Answer:
                     yield self._take_lines(b"".join([rest, lines, end]), connection)
                     rest.clear()
                 rest += after
-                await _make_room(len(rest), MAX_LINE, "a line")
+                await _make_room(len(rest), len(chunk), MAX_LINE, "a line")
         except httpx2.HTTPError as error:
             if not self.ended:
                 raise client.fault_of(error) from None
@@ -128,7 +128,7 @@ class Answer:
         return kept
 
 
-async def _make_room(size: int, limit: int, what: str) -> None:
+async def _make_room(size: int, added: int, limit: int, what: str) -> None:
     """Once a reply is large, the rest of it waits at the model server until this process has room for all of it."""
     state = request_state.current()
     if size > limit:
@@ -138,6 +138,8 @@ async def _make_room(size: int, limit: int, what: str) -> None:
             await state.reserve(REPLIES, limit)
         except Busy as busy:
             raise client.ProviderError(busy.code, busy.detail, busy.status) from None
+    if size > SMALL:
+        await pacing.pace_transfer(added)
 
 
 def _without_key(raw: bytes, connection: Connection) -> bytes:

@@ -3,18 +3,40 @@
 import asyncio
 import io
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
 
-from core import request_state
+from core import pacing, request_state
 from core.exceptions import Refusal, TooLarge
 from core.request_state import MEGABYTE, ClientLeft, MemoryBudget
 
 STALL_SECONDS = 30
+LINGER_SECONDS = 1  # for more of a body that has been refused
 SLOWEST = 32 * 1024  # bytes a second, over a body that is held in memory
 SMALL = 64 * 1024  # the web server has buffered this much already
 BODIES = MemoryBudget(total=128 * MEGABYTE, per_person=64 * MEGABYTE)
+
+
+class Incoming:
+    """The messages of one request. A large body is read at the person's pace."""
+
+    def __init__(self, receive: Any) -> None:
+        self._receive, self._size, self.has_more = receive, 0, True
+
+    async def receive(self) -> dict[str, Any]:
+        message = await self._receive()
+        size, self.has_more = len(message.get("body", b"")), message.get("more_body", False)
+        self._size += size
+        if size and self._size > SMALL:
+            await pacing.pace_transfer(size)
+        return message
+
+    async def discard(self) -> None:
+        with suppress(TimeoutError):
+            while self.has_more:
+                await asyncio.wait_for(self.receive(), LINGER_SECONDS)
 
 
 def limit_for(path: str, declared: int | None) -> int:

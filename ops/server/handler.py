@@ -8,16 +8,16 @@ import asyncio
 import io
 import re
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
 from django.conf import settings
 
 from agents import asgi as mcp
-from core import request_state, threads
+from core import pacing, request_state, threads
 from core.exceptions import Busy, Refusal
 from core.json import write_json
-from core.request_state import HEALTH_CHECK, ClientLeft
+from core.request_state import HEALTH_CHECK, ClientLeft, counting
 from core.threads import ThreadPool
 from gateway.relay import error_body
 from ops.server import bodies, callers
@@ -36,25 +36,18 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     environ = environ_of(scope)
     state = request_state.begin(HEALTH_CHECK if scope["path"] == "/healthz" else await callers.identify(environ))
     request = OpenRequest(scope, environ, receive, send)
-    _open[state.person] += 1
-    try:
-        if _open[state.person] > MAX_OPEN:
-            raise Busy(f"You have over {MAX_OPEN} requests under way. Try again when some have ended.")
-        with suppress(ClientLeft):
+    with counting(_open, state.person) as count, closing(request), suppress(ClientLeft):
+        try:
+            if count > MAX_OPEN:
+                raise Busy(f"You have over {MAX_OPEN} requests under way. Try again when some have ended.")
             await request.serve()
-    except Refusal as refusal:
-        await request.refuse(refusal)
-    finally:
-        request.stop_watching()
-        state.release()
-        _open[state.person] -= 1
-        if not _open[state.person]:
-            del _open[state.person]
+        except Refusal as refusal:
+            await request.refuse(refusal)
 
 
 class OpenRequest:
     def __init__(self, scope: Any, environ: dict[str, Any], receive: Any, send: Any) -> None:
-        self.scope, self.environ, self.receive, self.send = scope, environ, receive, send
+        self.scope, self.environ, self.send, self.incoming = scope, environ, send, bodies.Incoming(receive)
         self.path: str = scope["path"]
         self.state = request_state.current()
         self._watcher: asyncio.Task | None = None
@@ -63,14 +56,16 @@ class OpenRequest:
         declared = int(self.environ["CONTENT_LENGTH"]) if "CONTENT_LENGTH" in self.environ else None
         if self.path in mcp.PATHS:
             await self.state.reserve(bodies.BODIES, min(declared or mcp.MAX_BODY_BYTES, mcp.MAX_BODY_BYTES))
-            await mcp.application(self.scope, self.receive, self.send)
+            await mcp.application(self.scope, self.incoming.receive, self.send)
             return
         limit = bodies.limit_for(self.path, declared)
-        if self.path.startswith(settings.UPLOADS_PATH):
+        is_upload = self.path.startswith(settings.UPLOADS_PATH)
+        self.state.is_long = is_upload or bool(LONG_PATHS.match(self.path))
+        if is_upload:
             await self._upload(declared, limit)
             return
         await self._read_body(declared, limit)
-        if LONG_PATHS.match(self.path):
+        if self.state.is_long:
             self._watch()
             await self._respond(threads.LONG)
         else:
@@ -80,9 +75,11 @@ class OpenRequest:
         is_gateway = self.path.startswith("/v1/")
         body = error_body(refusal.status, refusal.code, refusal.detail) if is_gateway else refusal.as_dict()
         headers = [("Content-Type", "application/json"), *[("Retry-After", "5")] * isinstance(refusal, Busy)]
-        await self._send_whole(refusal.status, headers, write_json(body))
+        content = write_json(body)
+        await self._send_whole(refusal.status, [*headers, ("Content-Length", str(len(content)))], content)
 
-    def stop_watching(self) -> None:
+    def close(self) -> None:
+        self.state.release()
         if self._watcher:
             self._watcher.cancel()
 
@@ -92,7 +89,7 @@ class OpenRequest:
         _uploading.add(self.state.person)
         try:
             if declared:
-                self.environ["wsgi.input"] = io.BufferedReader(bodies.StreamedBody(self.receive, self._watch))
+                self.environ["wsgi.input"] = io.BufferedReader(bodies.StreamedBody(self.incoming.receive, self._watch))
             else:
                 await self._read_body(declared, limit)
             await self._respond(threads.UPLOADS)
@@ -100,7 +97,7 @@ class OpenRequest:
             _uploading.remove(self.state.person)
 
     async def _read_body(self, declared: int | None, limit: int) -> None:
-        body = await bodies.read(self.receive, declared, limit)
+        body = await bodies.read(self.incoming.receive, declared, limit)
         self.environ |= {"wsgi.input": io.BytesIO(body), "CONTENT_LENGTH": str(len(body))}
 
     async def _respond(self, pool: ThreadPool) -> None:
@@ -124,7 +121,7 @@ class OpenRequest:
                 await pool.run(response.close)
 
     def _call_django(self) -> DjangoResponse:
-        request_state.stop_if_client_left()
+        pacing.give_way()
         return DjangoResponse(self.environ)
 
     async def _finish(self, deferred: DjangoResponse) -> None:
@@ -145,7 +142,7 @@ class OpenRequest:
         """Note when the client leaves. Once the body has been read, that is the only message left to receive."""
 
         async def wait() -> None:
-            await self.receive()
+            await self.incoming.receive()
             self.state.client_left = True
 
         self._watcher = self._watcher or asyncio.ensure_future(wait())
@@ -153,7 +150,10 @@ class OpenRequest:
 
     async def _send_whole(self, status: int, headers: Headers, body: bytes) -> None:
         await self._send_head(status, headers)
-        await self._send_body(body, more=False)
+        await self._send_body(body, more=self.incoming.has_more)
+        if self.incoming.has_more:  # the web server would discard the rest of the request as fast as it comes
+            await self.incoming.discard()
+            await self._send_body(b"", more=False)
 
     async def _send_head(self, status: int, headers: Headers) -> None:
         encoded = [(name.encode("ascii"), value.strip().encode("latin-1")) for name, value in headers]

@@ -6,7 +6,7 @@ from typing import IO, Any
 
 from cryptography.hazmat.primitives.ciphers import Cipher, CipherContext, algorithms, modes
 
-from core.request_state import stop_if_client_left
+from core.pacing import give_way
 
 BLOCK = 16
 CHUNK = 1024 * 1024
@@ -32,7 +32,7 @@ class Spool(io.RawIOBase):
         return self._file.seek(offset, whence)
 
     def readinto(self, buffer: Any) -> int:
-        stop_if_client_left()
+        give_way()
         stream = self._stream_from(self._file.tell())
         data = stream.update(self._file.read(len(buffer)))
         buffer[: len(data)] = data

@@ -15,7 +15,7 @@ from django.db.models import QuerySet
 from accounts.actor import Actor
 from core import secure_delete
 from core.exceptions import Busy, Refusal
-from core.request_state import stop_if_client_left
+from core.pacing import give_way
 from memory.change import lock
 from memory.models import Memory
 from memory.policy import Switches, Use
@@ -81,7 +81,7 @@ def _store(actor: Actor, before: Memory, total: int, sealed: Iterator[bytes]) ->
     row = ConversationImport.objects.filter(pk=started.pk)
     try:
         while not _store_some(actor, row, sealed):
-            stop_if_client_left()
+            give_way()
     except BaseException:
         with suppress(DatabaseError):  # what a full disk or a crash leaves, the worker deletes
             secure_delete.delete(row)

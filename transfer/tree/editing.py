@@ -5,7 +5,7 @@ from collections.abc import Collection
 
 from accounts.actor import Actor
 from core.exceptions import Busy, Refusal
-from core.request_state import stop_if_client_left
+from core.pacing import give_way
 from memory import index_cache, writing
 from memory.change import NoteChange, Origin, changing
 from memory.policy import Switches
@@ -34,7 +34,7 @@ def apply(
         _require_passing(plan)
         if previewed not in (None, plan.digest):
             raise Refusal("outdated", "The file or the notes have changed since the preview. Look at it again.")
-        stop_if_client_left()
+        give_way()
         with changing(actor) as change:
             if change.memory.revision != before.memory.revision or not before.same_as(change.switches):
                 continue

@@ -8,7 +8,7 @@ from uuid import UUID, uuid4
 from accounts.actor import Actor
 from core.exceptions import Refusal
 from core.json import write_json
-from core.request_state import stop_if_client_left
+from core.pacing import give_way
 from memory import scope, writing
 from memory.models import Kind
 from memory.note_index import NoteIndex
@@ -109,7 +109,7 @@ class _Planner:
         kept = self.index.count(scope.everything(self.memory))
         _require_fit(len(writes), limit + kept)  # before the checks, which take a while for each line
         for step in writes:
-            stop_if_client_left()
+            give_way()
             self.check(step)
         if any(step.action is EditAction.ADD for step in steps):
             self.switches.require(Use.IMPORT)
