@@ -6,7 +6,7 @@ from itertools import cycle
 
 from benchmarks.timing import report, side_by_side
 from language.embedder import embed
-from language.extraction import propose
+from language.extraction.proposals import propose
 from language.kinds import pick_kind
 from language.secrets import holds_secret
 from language.sensitive import sensitive_topic

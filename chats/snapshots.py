@@ -9,7 +9,8 @@ from chats import queries
 from chats.models import Chat, Message
 from core.exceptions import Refusal
 from language import packing
-from language.ranking import Query, is_follow_up
+from language.follow_ups import is_follow_up
+from language.ranking import Query
 from memory import index_cache, recall, scope
 from memory import queries as notes
 from memory.models import Memory

@@ -12,21 +12,21 @@ _TYPES = {"F32": "<f4", "F16": "<f2"}
 _WORDS = "embeddings.word_embeddings.weight"
 
 
-class Bert:
+class BertEncoder:
     def __init__(self, weights: Path, config: dict[str, Any]) -> None:
         kind = config.get("model_type")
         variant = config.get("hidden_act", "gelu"), config.get("position_embedding_type", "absolute")
         if kind not in ARCHITECTURES or variant != ("gelu", "absolute"):
             raise ValueError(f"a model of the type {kind} needs an ONNX export in onnx/model.onnx")
         tensors = {name.removeprefix("bert.").removeprefix("roberta."): t for name, t in _mapped(weights).items()}
-        self._words = tensors.pop(_WORDS)  # most of the file, of which only the rows in use are ever read
+        self._words = tensors.pop(_WORDS)  # this is most of the file, and only the rows in use are read
         self._tensors = {name: np.require(tensor, np.float32, "A") for name, tensor in tensors.items()}
         self._layers, self._heads = config["num_hidden_layers"], config["num_attention_heads"]
         self._epsilon = config.get("layer_norm_eps", 1e-12)
         self._first_position = 0 if kind == "bert" else config.get("pad_token_id", 1) + 1
 
     def __call__(self, pieces: list[int]) -> NDArray[np.float32]:
-        """A vector for each token."""
+        """Return a vector for each token."""
         states = self._words[pieces].astype(np.float32) + self._tensors["embeddings.token_type_embeddings.weight"][0]
         states += self._tensors["embeddings.position_embeddings.weight"][self._first_position :][: len(pieces)]
         states = self._normal(states, "embeddings")
@@ -61,7 +61,7 @@ def _gelu(x: NDArray) -> NDArray:
 
 
 def _mapped(path: Path) -> dict[str, NDArray]:
-    """The file's tensors, mapped rather than read, so that processes share them. (The safetensors package copies.)"""
+    """Map the file's tensors into memory, so that processes share them. The safetensors package would copy them."""
     whole = np.asarray(np.memmap(path, np.uint8, "r"))
     start = 8 + int.from_bytes(whole[:8].tobytes(), "little")
     return {

@@ -1,4 +1,4 @@
-"""The caches of this process that hold words from notes and messages."""
+"""Clears this process's caches of words from notes and messages."""
 
 from language import sensitive_words, words
 from language.subject import reading, tokens

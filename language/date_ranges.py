@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date, datetime, time, timedelta
 
 from language import date_words as said
-from language.secrets.matching import CJK, LETTER, Text
+from language.secrets.matching import CJK, LETTER, FoldedText
 
 Days = tuple[date, date]  # the first day, and the day after the last
 Reader = Callable[[re.Match[str], date], list[Days]]
@@ -18,34 +18,34 @@ _DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
-class Mention:
+class DateMention:
     start: int
     end: int
     readings: list[Days]  # the likeliest first
     is_relative: bool  # "yesterday" says nothing of a message's words, but "3 June" may be among them
 
 
-def mentions(query: str, today: date) -> list[Mention]:
-    text = Text.of(query).lowered
+def mentions(query: str, today: date) -> list[DateMention]:
+    text = FoldedText.of(query).lowered
     if not _CUE.search(text):
         return []
-    found: list[Mention] = []
+    found: list[DateMention] = []
     for pattern, reader, is_relative in _FORMS:
         for match in pattern.finditer(text):
             if all(match.end() <= other.start or other.end <= match.start() for other in found):
                 with suppress(ValueError, OverflowError):  # no such date
                     if readings := reader(match, today):
-                        found.append(Mention(*match.span(), readings, is_relative))
+                        found.append(DateMention(*match.span(), readings, is_relative))
     return _stretched(sorted(found, key=lambda mention: mention.start), text, today)
 
 
 def seconds(days: Days, now: datetime) -> tuple[float, float]:
-    """The POSIX times of the midnights around these days, where `now` is."""
+    """Return the POSIX times of the midnights around these days, in the time zone of `now`."""
     start, end = (datetime.combine(day, time(), now.tzinfo).timestamp() for day in days)
     return start, end
 
 
-def _stretched(found: list[Mention], text: str, today: date) -> list[Mention]:
+def _stretched(found: list[DateMention], text: str, today: date) -> list[DateMention]:
     """Read "between March and May", "since March" and "before March"."""
     if not found:
         return found
@@ -62,7 +62,7 @@ def _stretched(found: list[Mention], text: str, today: date) -> list[Mention]:
         readings = [(date(1971, 1, 1), first.readings[0][0])]
     else:
         return found
-    return [Mention(first.start, last.end, readings, first.is_relative)] if readings else found
+    return [DateMention(first.start, last.end, readings, first.is_relative)] if readings else found
 
 
 def _calendar(match: re.Match[str], today: date) -> list[Days]:
@@ -79,7 +79,7 @@ def _calendar(match: re.Match[str], today: date) -> list[Days]:
 
 
 def _second_month(match: re.Match[str], today: date) -> list[Days]:
-    """The end of "from March to May"."""
+    """Read the end of "from March to May"."""
     before = match.string[: match.start()]
     return _calendar(match, today) if re.search(rf"\b(?:{said.BETWEEN}) (?:{_MONTHS}) \w+ $", before) else []
 
@@ -144,7 +144,7 @@ def _lately(match: re.Match[str], today: date) -> list[Days]:
 
 
 def _back(unit: str, count: int, today: date) -> Days:
-    """The whole day, week, month or year that lies so many before the present one. Weeks start on Monday."""
+    """Return the day, week, month or year that lies `count` before the present one. Weeks start on Monday."""
     monday = today - _DAY * (today.weekday() + 7 * count)
     match unit:
         case "day":
@@ -192,7 +192,7 @@ def _count(match: re.Match[str]) -> int | None:
 
 
 def _number(digits: str) -> int:
-    """A number below a hundred, in Arabic or Chinese numerals."""
+    """Read a number below a hundred, in Arabic or Chinese numerals."""
     if digits.isdigit():
         return int(digits)
     tens, ten, ones = digits.rpartition("十")
@@ -200,7 +200,7 @@ def _number(digits: str) -> int:
 
 
 def _whole(pattern: str) -> re.Pattern[str]:
-    """Matches whole words. Chinese and Japanese need no gap around them."""
+    """Compile a pattern to match whole words. Chinese and Japanese need no gap around them."""
     inside = f"[{LETTER}0-9]"
     return re.compile(f"(?:(?<!{inside})|(?=[{CJK}]))(?:{pattern})(?:(?!{inside})|(?<=[{CJK}]))")
 
@@ -255,7 +255,7 @@ _FORMS = [
     (_whole(pattern), reader, forms is _RELATIVE) for forms in (_ABSOLUTE, _RELATIVE) for pattern, reader in forms
 ]
 
-# Most queries name no date, and are spared the forms.
+# Most queries name no date. This one pattern rules them out, so the forms need not be tried.
 _CUE = _whole(
     "|".join(
         ["[0-9]+[a-z]*", f"[{CJK}]", _MONTHS, *said.WEEKDAYS, *said.SEASONS, *said.UNITS.values(), said.LATELY]

@@ -25,7 +25,7 @@ class ModelMissing(Exception):
     """The embedding model is not on this machine, or cannot be loaded."""
 
 
-class Onnx:
+class OnnxEncoder:
     def __init__(self, weights: str) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # requests already run side by side
@@ -49,11 +49,11 @@ class Embedder:
         self._tokenizer, self._encoder, self._pool = source.compile(), encoder, pool
 
     def pieces(self, text: str) -> list[int]:
-        """The model's tokens for the text, with its opening and closing marks."""
+        """Return the text's token ids, including the special tokens at both ends."""
         return list(self._tokenizer.encode(text).ids)
 
     def embed(self, text: str) -> Vector:
-        # One text a call: batching is no faster, and makes a quantized model's vectors depend on their neighbours.
+        # Batching is no faster, and makes a quantized model's vectors depend on the other texts in the batch.
         pieces = self.pieces(text)
         if len(pieces) > MAX_TOKENS:
             pieces = pieces[: MAX_TOKENS // 2] + pieces[-MAX_TOKENS // 2 :]
@@ -87,7 +87,7 @@ def builtin() -> Embedder:
     weights, tokenizer = _path(WEIGHTS), _path(TOKENIZER)
     if not (weights and tokenizer):
         raise ModelMissing(MODEL)
-    return Embedder(Onnx(weights), tokenizer)
+    return Embedder(OnnxEncoder(weights), tokenizer)
 
 
 def embed(text: str) -> Vector:

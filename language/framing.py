@@ -1,4 +1,4 @@
-"""The text that a model is given, and what it costs in tokens."""
+"""Wraps notes in tags for a prompt, and estimates their cost in tokens."""
 
 import math
 import re
@@ -10,7 +10,7 @@ from language import embedder
 
 GAP = "[removed since]"
 
-# Angle brackets of any width, and [INST]-like marks: what chat templates use to change the speaker.
+# Chat templates change the speaker with angle brackets of any width, or with marks like [INST].
 _MARKUP = re.compile(r"[<>＜＞﹤﹥]|\[(?=/?[A-Zg][A-Z_]{2,}\])")
 _TAG_CHARACTERS = re.compile("[\U000e0000-\U000e007f]")  # people cannot see these, but models read them
 _ENTITIES = {"<": "&lt;", ">": "&gt;"}
@@ -22,15 +22,15 @@ _SPACE_BEFORE_WORD = re.compile(r" (?=[A-Za-z])")
 
 
 def escape(text: str) -> str:
-    """Text that cannot close a frame or pose as another role."""
+    """Escape the text so that it cannot close a frame or pose as another role."""
     return _MARKUP.sub(lambda mark: _ENTITIES.get(mark[0], f"&#{ord(mark[0])};"), _TAG_CHARACTERS.sub("", text))
 
 
 def tokens(text: str) -> int:
-    """A count that errs high, since the tokenizer of the person's model is unknown.
+    """Estimate the number of tokens. The estimate errs high, since the tokenizer of the person's model is unknown.
 
-    Words in Latin letters go by the embedder's vocabulary, with a margin that grows where it has to split them.
-    The rest counts by bytes, which no tokenizer exceeds, but for common letters that all of them know.
+    Words in Latin letters are counted with the embedder's tokenizer, plus a margin that grows when it splits them.
+    The rest costs a token a byte, which no tokenizer exceeds, with a discount for letters that all tokenizers know.
     """
     words = _WORD.findall(text)
     pieces = len(embedder.builtin().pieces(" ".join(words))) - 2

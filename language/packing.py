@@ -11,12 +11,12 @@ MAX_HELD_BACK = 500
 CHEAPEST_NOTE = 3
 
 
-class Costed(Protocol):
+class HasTokens(Protocol):
     @property
     def tokens(self) -> int: ...
 
 
-Item = TypeVar("Item", bound=Costed)
+Item = TypeVar("Item", bound=HasTokens)
 
 
 def room(setting: int, window: int) -> int:
@@ -24,12 +24,12 @@ def room(setting: int, window: int) -> int:
 
 
 def more_than_fit(room: int) -> int:
-    """So many notes never fit, so packing needs no more than these of the best."""
+    """Return a number of notes that can never fit, so that callers need to fetch no more than that."""
     return room // CHEAPEST_NOTE + 1
 
 
 def standing(room: int, first: Sequence[Item], others: Sequence[Item]) -> list[Item]:
-    """The notes for the start of the prompt. `first` are pinned notes and instructions; each list is best first."""
+    """Choose the notes for the prompt's start. `first` has pinned notes and instructions. Both lists are best first."""
     space = room - STANDING.tokens
     chosen = _fill(first, space)
     space -= _cost(chosen)
@@ -39,13 +39,13 @@ def standing(room: int, first: Sequence[Item], others: Sequence[Item]) -> list[I
 
 
 def recalled(room: int, standing: Sequence[Item], candidates: Iterable[Item]) -> list[Item]:
-    """The notes for the end of the prompt, in the room that the standing notes leave."""
+    """Choose the notes for the end of the prompt, in the room that the standing notes leave."""
     left = room - (STANDING.tokens + _cost(standing) if standing else 0)
     return _fill(candidates, min(left, MAX_HELD_BACK) - RECALLED.tokens)[:MAX_RECALLED]
 
 
-def _held_back(room: int, notes: Sequence[Costed]) -> int:
-    """Enough for any five of the notes, within half of the room. It is more than half only for one long note."""
+def _held_back(room: int, notes: Sequence[HasTokens]) -> int:
+    """Reserve room for recalling any five notes. This takes at most half of the room, unless one note needs more."""
     longest = sorted((note.tokens for note in notes), reverse=True)[:MAX_RECALLED]
     five, one = RECALLED.tokens + sum(longest), RECALLED.tokens + sum(longest[:1])
     return min(MAX_HELD_BACK, five, max(room // 2, one if one <= room else 0))
@@ -60,5 +60,5 @@ def _fill(notes: Iterable[Item], space: int) -> list[Item]:
     return chosen
 
 
-def _cost(notes: Iterable[Costed]) -> int:
+def _cost(notes: Iterable[HasTokens]) -> int:
     return sum(note.tokens for note in notes)

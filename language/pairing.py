@@ -1,4 +1,4 @@
-"""Which new lines are rewordings of which old ones."""
+"""Matches new lines to the old lines that they reword."""
 
 from collections import Counter, defaultdict
 
@@ -8,7 +8,7 @@ _FIRST_IDEOGRAPH = "\u2e80"
 
 
 def pair(old: list[str], new: list[str], least: float) -> list[tuple[int, int]]:
-    """Positions in `old` and in `new`, likest first, each used once. Likeness runs from 0 to 1."""
+    """Pair positions in `old` and `new`, most similar first. Each is used once. Similarity runs from 0 to 1."""
     if not old or not new:
         return []
     old_pieces = [_pieces(text) for text in old]
@@ -34,13 +34,13 @@ def pair(old: list[str], new: list[str], least: float) -> list[tuple[int, int]]:
 
 
 def _pieces(text: str) -> set[str]:
-    """Runs of three characters, and single ones in scripts where a character says as much as a word."""
+    """Return the trigrams, and single characters in scripts where one says as much as a word."""
     padded = f" {text[:1000].casefold()} "
     return {padded[at : at + 3] for at in range(len(padded) - 2)} | {c for c in padded if c >= _FIRST_IDEOGRAPH}
 
 
 def _candidates(holders: list[list[int]]) -> list[int]:
-    """The old lines that share most of a new line's rarest pieces."""
+    """Find the old lines that share most of a new line's rarest pieces."""
     votes: list[int] = []
     for positions in sorted(holders, key=len):
         votes += positions[:_VOTES]

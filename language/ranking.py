@@ -10,19 +10,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from language import embedder, other_models, situations
+from language import custom_models, embedder, situations
 from language.embedder import Vector
 from language.follow_ups import is_follow_up
 from language.situation_words import named_situations
 from language.situations import Need, Situations
 from language.words import terms
 
-__all__ = ["Mask", "Query", "Ranker", "best", "is_follow_up"]
-
 Mask = NDArray[np.bool_]
 
-ENDS = 400  # characters read from each end of a long message, where its request is
-PREVIOUS_ENDS = 150  # fewer of the message before a follow-up, which would drown it
+ENDS = 400  # this many characters are read from each end of a long message, where its request usually is
+PREVIOUS_ENDS = 150  # less is read of the message before a follow-up, or it would outweigh the follow-up
 WORD_WEIGHT = 0.3
 WORD_WEIGHT_IN_OTHER_SCRIPTS = 1.5  # the embedder knows English, and finds all texts of another script alike
 WORD_WEIGHT_BESIDE_SITUATIONS = 1.5  # situations spread the scores, and a name must still find its note
@@ -48,14 +46,14 @@ class Query:
         self._vectors: dict[str, Vector] = {}
 
     def prepare(self, model: str = "") -> Vector:
-        """Its vector in that model. Call this before a lock is taken, since only the first call is slow."""
+        """Return the vector in that model. Only the first call is slow, so make it before taking a lock."""
         if model not in self._vectors:
-            self._vectors[model] = (other_models.embedding(model) if model else self._embed)(self.text)
+            self._vectors[model] = (custom_models.embedding(model) if model else self._embed)(self.text)
         return self._vectors[model]
 
     @property
     def vector(self) -> Vector:
-        """In the built-in model, on which the guards, the kinds and the situations were fitted."""
+        """This comes from the built-in model, on which the guards, the kinds and the situations were trained."""
         return self.prepare()
 
     @cached_property
@@ -67,8 +65,8 @@ class Query:
         return self.text.isascii() or len(_OTHER_SCRIPT.findall(self.text)) * 4 < len(self.text)
 
 
-class Postings:
-    """The rows that hold each term."""
+class TermIndex:
+    """Maps each term to the rows that hold it."""
 
     def __init__(self) -> None:
         self._rows_of: defaultdict[str, array] = defaultdict(lambda: array("q"))
@@ -86,7 +84,7 @@ class Postings:
 
 
 class Ranker:
-    """Texts in numbered rows. The row of a discarded text is used again. The caller holds a lock, even to read.
+    """Keeps texts in numbered rows, and reuses a discarded text's row. The caller must hold a lock, even to read.
 
     `model` names the embedding model of its vectors.
     """
@@ -95,7 +93,7 @@ class Ranker:
         self._model, self._with_situations = model, with_situations
         self._vectors = np.zeros((0, 0), np.float32)  # as wide as the first vector added
         self._lengths = np.zeros(0, np.float32)
-        self._words, self._cues = Postings(), Postings()
+        self._words, self._cues = TermIndex(), TermIndex()
         self._free: list[int] = []
         self._bearings = np.zeros((0, 0), np.float32)  # situations × rows, so that a query reads only its own few
         self._without_bearings: dict[int, list[str]] = {}  # each row's terms
@@ -140,7 +138,7 @@ class Ranker:
         return self._vectors @ query.prepare(self._model) if self._vectors.size else np.zeros(len(self), np.float32)
 
     def overlaps(self, query_terms: list[str], among: Mask) -> Vector:
-        """BM25 as a share of the query's weight. A short text counts each term once."""
+        """Return BM25 as a share of the query's weight. A short text counts each term once."""
         scores = np.zeros(len(self), np.float32)
         self._add_overlaps(scores, 1.0, [self._words.get(term) for term in query_terms], among)
         return scores
@@ -152,14 +150,14 @@ class Ranker:
         return counts == max(len(query_terms), 1)
 
     def scores(self, query: Query, among: Mask) -> tuple[Vector, Vector]:
-        """How much each row says what the query says, and the cosine that is part of that."""
+        """Return each row's similarity to the query, by meaning and words together, and its cosine alone."""
         cosines = self.cosines(query)
         scores = cosines.copy()
         self._add_overlaps(scores, self._word_weight(query), [self._words.get(term) for term in query.terms], among)
         return scores, cosines
 
     def relevance(self, query: Query, among: Mask) -> Vector:
-        """How much a model that answers the query needs each row. Only the order has a meaning."""
+        """Score each row by how much it would help to answer the query. Only the order of the scores matters."""
         fitted = situations.load(self._model) if self._with_situations and self._vectors.size else None
         need, weight = self._need(fitted, query) if fitted else (None, self._word_weight(query))
         if fitted and need:
@@ -175,7 +173,7 @@ class Ranker:
         return WORD_WEIGHT if query.is_latin or self._model else WORD_WEIGHT_IN_OTHER_SCRIPTS
 
     def _need(self, fitted: Situations, query: Query) -> tuple[Need | None, float]:
-        """What the query asks of a note, and the weight of shared words beside that."""
+        """Return what the query needs from a note, and the weight that shared words get beside that."""
         vector = query.prepare(self._model)
         if (query.is_latin or self._model) and (need := fitted.need(vector, query.terms)):
             return need, WORD_WEIGHT_BESIDE_SITUATIONS
@@ -186,7 +184,7 @@ class Ranker:
         return holding + cued if holding and cued else holding or cued
 
     def _add_overlaps(self, scores: Vector, weight: float, rows_by_term: list[array | None], among: Mask) -> None:
-        """Touches only the rows that hold a term, which are few."""
+        """Add BM25 to the scores. This touches only the few rows that hold a term."""
         if not any(rows_by_term):
             return
         count, whole, matches = int(np.count_nonzero(among)), 0.0, []
@@ -203,7 +201,7 @@ class Ranker:
                 scores[rows] += (share / slope) / (self._lengths[rows] + (1 + K1 * (1 - B)) / slope)
 
     def _find_bearings(self, fitted: Situations) -> None:
-        """For all the rows added since the last time, in one product."""
+        """Compute how each newly added row bears on each situation, in one matrix product."""
         if more := len(self) - self._bearings.shape[1]:
             self._bearings = np.pad(self._bearings, ((0, len(fitted) - len(self._bearings)), (0, more)))
         if self._without_bearings:
@@ -213,7 +211,7 @@ class Ranker:
 
 
 def best(scores: Vector, among: Mask, limit: int | None = None) -> list[int]:
-    """The rows of the highest scores, best first."""
+    """Return the rows with the highest scores, best first."""
     rows = np.flatnonzero(among)
     if limit is not None and limit < len(rows):
         rows = rows[np.argpartition(-scores[rows], limit)[:limit]]

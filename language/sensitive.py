@@ -13,7 +13,7 @@ import numpy as np
 
 from language import classifier
 from language.embedder import Vector
-from language.sensitive_words import Span, is_english, is_topical, lexicon, tokens
+from language.sensitive_words import TaggedPhrase, is_english, is_topical, lexicon, tokens
 from language.words import stem
 
 TOPICS = {
@@ -35,11 +35,11 @@ THRESHOLDS = {"tells": 0.4, "hints": 0.45, "nothing": 0.8}
 
 
 @dataclass(frozen=True)
-class Reading:
+class TaggedNote:
     """What the word lists make of a note."""
 
-    spans: list[Span]
-    clause: list[Span]  # the one most likely to reveal something
+    spans: list[TaggedPhrase]
+    clause: list[TaggedPhrase]  # the one most likely to reveal something
     english: bool
     topics: Counter[str]  # points for each listed phrase
 
@@ -61,7 +61,7 @@ def sensitive_topic(text: str, vector: Vector) -> str | None:
     return TOPICS[max(TOPICS, key=lambda topic: guess[topic] * reading.english + reading.topics[topic] / 4)]
 
 
-def read(text: str) -> Reading:
+def read(text: str) -> TaggedNote:
     note = tokens(text)
     english = is_english(note)
     spans = lexicon(english_only=english).spans(note)
@@ -71,14 +71,14 @@ def read(text: str) -> Reading:
             topic, _, force = role.partition(" ")
             if force:
                 topics[topic] += POINTS[force]
-    return Reading(spans, _most_telling_clause(spans), english, topics)
+    return TaggedNote(spans, _most_telling_clause(spans), english, topics)
 
 
-def topic_features(reading: Reading) -> set[str]:
+def topic_features(reading: TaggedNote) -> set[str]:
     return {stem(word) for span in reading.spans for word in span.text.split()}
 
 
-def verdict_features(reading: Reading) -> set[str]:
+def verdict_features(reading: TaggedNote) -> set[str]:
     """Words and roles, alone and side by side, and what comes before and after the telling phrase in its clause."""
     marks = [_mark(span) for span in reading.spans]
     stems = [stem(span.text) for span in reading.spans]
@@ -98,7 +98,7 @@ def verdict_features(reading: Reading) -> set[str]:
     return features
 
 
-def evidence(reading: Reading, guess: dict[str, float]) -> Vector:
+def evidence(reading: TaggedNote, guess: dict[str, float]) -> Vector:
     """The verdict's dense inputs: the first classifier's opinion and the roles at full weight."""
     near, anywhere = _roles(reading.clause), _roles(reading.spans)
     tells, hints = reading.force == "tells", reading.force == "hints"
@@ -113,7 +113,7 @@ def evidence(reading: Reading, guess: dict[str, float]) -> Vector:
     return np.array(summary, dtype=np.float32)
 
 
-def _claims(clause: list[Span]) -> list[bool]:
+def _claims(clause: list[TaggedPhrase]) -> list[bool]:
     """Whether a topical phrase is someone's ("my asthma"), is had ("has asthma"), names a job, or has no excuse."""
     mine = had = qualifies = False
     for at, span in enumerate(clause):
@@ -130,13 +130,13 @@ def _claims(clause: list[Span]) -> list[bool]:
     return [mine, had, qualifies, _roles(clause).isdisjoint(EXCUSES)]
 
 
-def _roles(spans: list[Span]) -> set[str]:
+def _roles(spans: list[TaggedPhrase]) -> set[str]:
     return {role.rpartition(" ")[2] for span in spans for role in span.roles}
 
 
-def _most_telling_clause(spans: list[Span]) -> list[Span]:
+def _most_telling_clause(spans: list[TaggedPhrase]) -> list[TaggedPhrase]:
     """In "I am a nurse and I have lupus", the job does not explain the illness away."""
-    clauses: list[list[Span]] = []
+    clauses: list[list[TaggedPhrase]] = []
     for stop, group in groupby(spans, lambda span: "break" in span.roles):
         part = list(group)
         if clauses and (stop or _roles(part).isdisjoint(("self", "kin", "own"))):
@@ -144,14 +144,14 @@ def _most_telling_clause(spans: list[Span]) -> list[Span]:
         else:
             clauses.append(part)
 
-    def rank(clause: list[Span]) -> tuple[bool, ...]:
+    def rank(clause: list[TaggedPhrase]) -> tuple[bool, ...]:
         roles = _roles(clause)
         return "tells" in roles, "hints" in roles or "tells" in roles, roles.isdisjoint(EXCUSES)
 
     return max(clauses, key=rank, default=[])
 
 
-def _mark(span: Span) -> str:
+def _mark(span: TaggedPhrase) -> str:
     """A listed phrase stands for its role, so that what is learned of one word or language holds for the rest."""
     if not span.roles:
         return "0" if span.text[0].isdigit() else stem(span.text)

@@ -52,7 +52,7 @@ _FOREIGN = frozenset(
 )
 
 
-class Span(NamedTuple):
+class TaggedPhrase(NamedTuple):
     """A listed phrase with its roles, or a single unlisted word with none."""
 
     text: str
@@ -66,7 +66,7 @@ class _Node:
     letters: int = 0
 
 
-class Lexicon:
+class SensitiveLexicon:
     def __init__(self, paths: list[Path]) -> None:
         self._root = _Node()
         self._patterns: set[str] = set()
@@ -79,7 +79,7 @@ class Lexicon:
         self._inner = {pattern[1:-1] for pattern in self._patterns if pattern[0] == pattern[-1] == "*"}
         self._matching = lru_cache(maxsize=20_000)(self._patterns_matching)
 
-    def spans(self, note: list[str]) -> list[Span]:
+    def spans(self, note: list[str]) -> list[TaggedPhrase]:
         """The note's tokens, with each listed phrase joined into one span."""
         matching = [self._matching(token[:LONGEST_WORD]) for token in note]
         longest = [self._longest(matching, start) for start in range(len(note))]
@@ -91,7 +91,7 @@ class Lexicon:
                 limit = next((at for at in range(start + 1, end) if _outlasts(longest[at], end)), end)
                 if limit < end:
                     end, roles = self._longest(matching[:limit], start)
-            found.append(Span(" ".join(note[start:end]), roles))
+            found.append(TaggedPhrase(" ".join(note[start:end]), roles))
             start = end
         return found
 
@@ -157,8 +157,8 @@ def entries(path: Path) -> Iterator[tuple[str, str]]:
 
 
 @cache
-def lexicon(*, english_only: bool) -> Lexicon:
-    return Lexicon(sorted(FOLDER.glob("en*.txt" if english_only else "*.txt")))
+def lexicon(*, english_only: bool) -> SensitiveLexicon:
+    return SensitiveLexicon(sorted(FOLDER.glob("en*.txt" if english_only else "*.txt")))
 
 
 def _known(note: list[str], *, english_only: bool) -> int:

@@ -9,7 +9,7 @@ _MISSED_STOP = re.compile(r"\b(?:me|no|art|may|ill|miss|ok|OK)\. +(?=[A-Z])")
 
 
 def sentences(text: str) -> list[str]:
-    """The sentences, with their white space, so that they add up to the text. A line's end is a sentence's too."""
+    """The sentences keep their white space, so they add up to the text. A line break always ends a sentence."""
     found: list[str] = []
     for line in text.splitlines(keepends=True):
         if found and not line.strip():

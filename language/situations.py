@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from language import other_models
+from language import custom_models
 from language.classifier import WEIGHTS
 from language.embedder import Vector
 
@@ -103,7 +103,7 @@ def load(model: str = "") -> Situations | None:
     """The weights for this embedding model, if there are any. It is known by a vector, whatever its name or folder."""
     if not model:
         return _read(FILE)
-    signature = other_models.embedding(model)(SIGNATURE)
+    signature = custom_models.embedding(model)(SIGNATURE)
     for path in sorted(WEIGHTS.glob("recall-*.npz")):
         with np.load(path) as stored:
             if len(stored["signature"]) == len(signature) and stored["signature"] @ signature > SAME_MODEL:

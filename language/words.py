@@ -6,7 +6,7 @@ from functools import lru_cache
 
 import Stemmer
 
-# Scripts written without spaces: Thai, kana, Han and Hangul, whose particles stick to their word.
+# Thai, kana and Han are written without spaces. Hangul is treated alike, since its particles attach to their word.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
 _RUNS = re.compile(rf"([{UNSPACED}]+)|((?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0970-\u0dff])+)")
 _ASCII_WORD = re.compile("[a-z0-9]+")
@@ -31,7 +31,7 @@ STOP_WORDS = frozenset(
 
 
 def fold(text: str) -> str:
-    """Lower case, plain widths and no Latin accents: the form in which texts are compared."""
+    """Return the form in which texts are compared: lower case, with plain widths and no Latin accents."""
     if text.isascii():
         return text.lower()
     return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
@@ -43,7 +43,7 @@ def is_unspaced(word: str) -> bool:
 
 
 def words(text: str) -> list[str]:
-    """The folded words in order. A script without spaces gives overlapping pairs of characters."""
+    """Return the folded words in order. A script without spaces gives overlapping pairs of characters."""
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     found = []
@@ -62,5 +62,5 @@ def stem(word: str) -> str:
 
 
 def terms(text: str) -> list[str]:
-    """The stems of the words that carry content."""
+    """Return the stems of the words that carry content."""
     return [stem(word) for word in words(text) if word not in STOP_WORDS]

@@ -6,11 +6,12 @@ from itertools import chain, zip_longest
 from accounts.actor import Actor
 from chats.models import Chat
 from language import framing
-from language.extraction import own_words, propose
+from language.extraction.proposals import propose
+from language.extraction.speech import own_words
 from language.ranking import Query
 from learning import evidence, model_client, saving
 from learning.evidence import Evidence
-from learning.model_prompt import Statement, prompt
+from learning.model_prompt import PromptMessage, prompt
 from learning.model_reply import BadAnswer, verified
 from memory import index_cache
 from memory.policy import Switches
@@ -31,9 +32,9 @@ def learn(actor: Actor, chat: Chat, switches: Switches, served: ConnectedModel) 
     settings = switches.installation.learning_focus, switches.installation.learning_guidance
     fixed = framing.tokens(prompt([], [], *settings)[0]["content"]) + NOTE_TOKENS + ANSWER_TOKENS
     room = min(served.model.window - fixed, MOST_TOKENS)
-    batch: list[tuple[Evidence, Statement]] = []
+    batch: list[tuple[Evidence, PromptMessage]] = []
     for said in evidence.waiting_in(chat, MOST_MESSAGES):
-        statement = Statement.of(own_words(said.text, said.earlier), said.on, said.answer_before)
+        statement = PromptMessage.of(own_words(said.text, said.earlier), said.on, said.answer_before)
         room -= framing.tokens(f"{statement.after} {statement.words}") + LINE_TOKENS if statement.words else 0
         if room < 0:
             if not batch:  # too long for this model
@@ -52,7 +53,7 @@ def learn(actor: Actor, chat: Chat, switches: Switches, served: ConnectedModel) 
     saving.keep(actor, chat, [(said, next(proposals) if statement.words else []) for said, statement in batch], shown)
 
 
-def _nearby(chat: Chat, switches: Switches, statements: Sequence[Statement]) -> list[DecryptedNote]:
+def _nearby(chat: Chat, switches: Switches, statements: Sequence[PromptMessage]) -> list[DecryptedNote]:
     """The notes that the statements might repeat or overturn: each one's nearest, then each one's next."""
     index, view = (
         index_cache.of(switches.memory),

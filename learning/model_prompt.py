@@ -1,4 +1,4 @@
-"""What a language model is asked, when the owner has named one to learn with."""
+"""Builds the prompt for the language model that the owner has chosen for learning."""
 
 import datetime
 import json
@@ -56,7 +56,7 @@ SCHEMA = _object({"notes": {"type": "array", "items": _object(_FIELDS)}})
 
 
 @dataclass(frozen=True)
-class Statement:
+class PromptMessage:
     """A message as the model sees it."""
 
     words: str
@@ -64,13 +64,13 @@ class Statement:
     after: str = ""
 
     @classmethod
-    def of(cls, own_words: str, said_on: datetime.date, answer_before: str = "") -> "Statement":
-        # A wide margin, so that a secret is not parted from the words that give it away.
+    def of(cls, own_words: str, said_on: datetime.date, answer_before: str = "") -> "PromptMessage":
+        # More is masked than is kept, so that the cut cannot separate a secret from the words that reveal it.
         after = _masked(answer_before[-10 * LONGEST_QUESTION :])[-LONGEST_QUESTION:]
         return cls(_masked(own_words), said_on, after)
 
 
-def prompt(statements: Sequence[Statement], notes: Sequence[str], focus: str, guidance: str) -> list[dict[str, str]]:
+def prompt(messages: Sequence[PromptMessage], notes: Sequence[str], focus: str, guidance: str) -> list[dict[str, str]]:
     """Messages and notes are named by their positions, so the model never sees an id."""
     system = f"{TASK}\n\nAttend most to: {FOCUSES[focus]}."
     if guidance:
@@ -79,7 +79,7 @@ def prompt(statements: Sequence[Statement], notes: Sequence[str], focus: str, gu
         "notes": [{"id": number, "text": text} for number, text in enumerate(notes)],
         "messages": [
             {"id": number, "date": said.said_on.isoformat(), "after": said.after, "text": said.words}
-            for number, said in enumerate(statements)
+            for number, said in enumerate(messages)
         ],
     }
     return [

@@ -1,4 +1,4 @@
-"""Reads a language model's answer, and keeps only the notes that the person's own words bear out."""
+"""Reads a language model's answer, and keeps only the notes that the person's own words support."""
 
 import json
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from language.extraction.proposals import Proposal
 from language.secrets import holds_secret
 from language.tidy import MAX_NOTE, tidy
 from language.words import terms, words
-from learning.model_prompt import MASK, Statement
+from learning.model_prompt import MASK, PromptMessage
 
 LEAST_CONFIDENCE = 0.5
 MOST_CONFIDENCE = 0.99
@@ -20,15 +20,15 @@ LONGEST_ANSWER = 100_000
 
 
 class BadAnswer(Exception):
-    """It is not the JSON that was asked for."""
+    """The answer is not the JSON that was asked for."""
 
 
-def verified(answer: str, statements: Sequence[Statement], notes_shown: int) -> list[list[Proposal]]:
-    """The proposals for each statement."""
-    found: list[list[Proposal]] = [[] for _ in statements]
+def verified(answer: str, messages: Sequence[PromptMessage], notes_shown: int) -> list[list[Proposal]]:
+    """Return the proposals for each message."""
+    found: list[list[Proposal]] = [[] for _ in messages]
     for note in _notes_in(answer)[:MOST_NOTES]:
-        position = _source(note, statements)
-        if position is not None and (proposal := _proposal(note, statements[position], notes_shown)):
+        position = _source(note, messages)
+        if position is not None and (proposal := _proposal(note, messages[position], notes_shown)):
             found[position].append(proposal)
     return found
 
@@ -45,14 +45,14 @@ def _notes_in(answer: str) -> list[dict[str, Any]]:
     return [note for note in notes if isinstance(note, dict)]
 
 
-def _source(note: dict[str, Any], statements: Sequence[Statement]) -> int | None:
-    """The statement that holds the quote, word for word. Small models miscount, so the number only settles a tie."""
+def _source(note: dict[str, Any], messages: Sequence[PromptMessage]) -> int | None:
+    """Find the message that holds the exact quote. Small models miscount, so their number only breaks a tie."""
     quote = " ".join(words(_text(note.get("quote"))))
-    holding = [at for at, said in enumerate(statements) if quote and f" {quote} " in f" {' '.join(words(said.words))} "]
+    holding = [at for at, said in enumerate(messages) if quote and f" {quote} " in f" {' '.join(words(said.words))} "]
     return next((at for at in holding if at == note.get("message")), holding[0] if holding else None)
 
 
-def _proposal(note: dict[str, Any], said: Statement, notes_shown: int) -> Proposal | None:
+def _proposal(note: dict[str, Any], said: PromptMessage, notes_shown: int) -> Proposal | None:
     text, confidence, replaces = _text(note.get("text")), note.get("confidence"), note.get("replaces")
     if not isinstance(confidence, int | float) or not confidence >= LEAST_CONFIDENCE:
         return None

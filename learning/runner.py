@@ -14,7 +14,7 @@ from chats import queries
 from chats.models import Chat
 from core.jobs import SLICE_SECONDS
 from language import caches
-from language.extraction import Proposal, propose
+from language.extraction.proposals import Proposal, propose
 from learning import deleted_notes, evidence, model_learner, saving, schedule
 from learning.evidence import Evidence
 from learning.model_client import ModelFailed

@@ -8,7 +8,7 @@ from accounts.actor import Actor
 from chats import queries
 from chats.models import Chat, Message
 from core.exceptions import Refusal
-from language.extraction import Proposal
+from language.extraction.proposals import Proposal
 from learning import deleted_notes, evidence, schedule
 from learning.evidence import Evidence
 from memory import index_cache, scope, writing

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from accounts.actor import Actor
 from core import secure_delete
-from language import other_models
+from language import custom_models
 from language.embedder import Vector
 from memory import queries, records
 from memory.change import lock
@@ -24,7 +24,7 @@ def outdated() -> QuerySet[Memory]:
 def convert(actor: Actor, report: Callable[[int, int], None]) -> None:
     """`report` is told how many wordings are done, and of how many. Until the end, the old vectors serve."""
     model, memory = settings.EMBEDDING_MODEL, queries.memory_of(actor)
-    embed, texts = other_models.embedding(model), _texts(memory)
+    embed, texts = custom_models.embedding(model), _texts(memory)
     vectors: dict[str, Vector] = {}
     for done, text in enumerate(texts.values(), 1):
         vectors[text] = embed(text)

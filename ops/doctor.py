@@ -17,7 +17,7 @@ from redis import Redis, RedisError
 from accounts.models import Installation
 from console.statistics import LOW_DISK, WORKER_LATE
 from core import jobs, master_key
-from language import embedder, other_models
+from language import custom_models, embedder
 from memory import reembedding
 from ops import damage, startup
 from providers.models import Connection
@@ -69,7 +69,7 @@ def disk() -> Findings:
 
 def model() -> Findings:
     if not embedder.is_downloaded() or (
-        settings.EMBEDDING_MODEL and other_models.needs_download(settings.EMBEDDING_MODEL)
+        settings.EMBEDDING_MODEL and custom_models.needs_download(settings.EMBEDDING_MODEL)
     ):
         yield Finding(
             Severity.FAULT, "The embedding model is not here.", "Run `remembrancer serve` once with a network."

@@ -5,7 +5,7 @@ import sys
 from django.conf import settings
 from django.core.management import CommandError
 
-from language import other_models
+from language import custom_models
 from language.embedder import ModelMissing
 from memory import reembedding
 
@@ -21,10 +21,10 @@ def prepare() -> None:
     if not (model := settings.EMBEDDING_MODEL):
         return
     try:
-        if other_models.needs_download(model):
+        if custom_models.needs_download(model):
             print(f"Downloading the embedding model {model} (once).", file=sys.stderr)
-            other_models.download(model)
-        other_models.embedding(model)
+            custom_models.download(model)
+        custom_models.embedding(model)
     except ModelMissing as error:
         raise CommandError(f"{error} {ADVICE}") from None
     except Exception as error:  # the hub's client has many kinds of its own
@@ -38,7 +38,7 @@ def warn_of_outdated() -> None:
     models = list(reembedding.outdated().values_list("embedding_model", flat=True))
     for model in sorted(set(models)):
         count = models.count(model)
-        is_lost = model and other_models.folder(model) is None
+        is_lost = model and custom_models.folder(model) is None
         print(
             f"{count:,} {'account still uses' if count == 1 else 'accounts still use'} {name(model)} for embeddings"
             f"{', which is missing, so nothing is recalled for them' if is_lost else ''}. "

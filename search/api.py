@@ -11,7 +11,7 @@ from projects import queries as projects
 from providers import catalogue
 from providers.serializers import LanguageModelSerializer
 from search import searching
-from search.engine.question import LONGEST_QUERY
+from search.engine.query_parser import LONGEST_QUERY
 from search.searching import SearchWithheld
 
 

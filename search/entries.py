@@ -4,8 +4,8 @@ import struct
 from typing import NamedTuple
 
 from chats.models import Message
-from language import other_models
-from search.engine import digesting, repeats
+from language import custom_models
+from search.engine import analyzer, known_secrets
 from search.models import SearchIndex
 
 _HEAD = struct.Struct("<q16sd9sH")
@@ -22,8 +22,8 @@ class IndexEntry(NamedTuple):
 
 def read(message: Message, title_verdict: bytes, model: str) -> IndexEntry:
     content = message.content
-    digest = digesting.digest(content, other_models.embedding(model))
-    marks = repeats.secret_marks(content, digest)
+    digest = analyzer.digest(content, custom_models.embedding(model))
+    marks = known_secrets.secret_marks(content, digest)
     return IndexEntry(
         message.number, message.chat_id.bytes, message.created_at.timestamp(), title_verdict, marks, digest
     )

@@ -11,12 +11,12 @@ from django.db import transaction
 
 from chats.models import Chat
 from core.person_cache import PersonCache
-from language import caches, other_models
+from language import caches, custom_models
 from memory.scope import Place
 from search import entries
 from search.engine.index import HistoryIndex, Hit
-from search.engine.repeats import KnownSecrets
-from search.engine.tables import Row
+from search.engine.known_secrets import KnownSecrets
+from search.engine.tables import DigestRow
 from search.models import SearchIndex
 
 LIFETIME = 900  # seconds after its last use
@@ -49,7 +49,7 @@ class CachedSearchIndex:
     def search(
         self, query: str, places: Collection[Place] | None, without: UUID | None, now: datetime, sensitive: bool
     ) -> list[Hit]:
-        embed = other_models.embedding(self._model)
+        embed = custom_models.embedding(self._model)
         with self._lock:
             shelves = [shelf for place, shelf in self._shelves.items() if places is None or place in places]
             return self._index.search(
@@ -96,7 +96,7 @@ class CachedSearchIndex:
             self._index.remove_messages(self._held[~alive, 1])
             self._held = self._held[alive]
 
-    def _opened(self, stored: SearchIndex, rows: list[tuple[int, bytes | memoryview]]) -> Iterator[Row]:
+    def _opened(self, stored: SearchIndex, rows: list[tuple[int, bytes | memoryview]]) -> Iterator[DigestRow]:
         chat_id = cache(lambda raw: UUID(bytes=raw))
         for _, sealed in rows:
             entry = entries.unseal(stored, sealed)

@@ -22,10 +22,10 @@ from memory.policy import EXPLANATIONS, ChatSwitches, LanguageModel, Reason, Swi
 from memory.scope import Place
 from projects.models import Project
 from search import entries, index_cache, titles
-from search.engine import showing
+from search.engine import snippets
+from search.engine.chunking import PASSAGE_LENGTH
 from search.engine.index import Hit
-from search.engine.question import LONGEST_QUERY
-from search.engine.splitting import PASSAGE_LENGTH
+from search.engine.query_parser import LONGEST_QUERY
 from search.models import IndexedMessage, SearchIndex
 
 Places = tuple[Place, ...] | None  # None for all
@@ -144,7 +144,7 @@ def _results(
             entry = entries.unseal(stored, sealed)
             content = Message(person=actor.person, sealed_content=sealed_content).content
             title = Chat(id=hit.chat, person=actor.person, sealed_title=sealed_title).title
-            snippet = index.masked(showing.snippet(content, entry.digest, hit, memory.include_sensitive), hit.chat)
+            snippet = index.masked(snippets.snippet(content, entry.digest, hit, memory.include_sensitive), hit.chat)
             title = index.masked(titles.shown(title, entry.title_verdict, memory.include_sensitive), hit.chat)
             results.append(SearchResult(hit.chat, message_id, title, role, snippet[:PASSAGE_LENGTH], created_at))
     return results

@@ -7,7 +7,7 @@ import hashlib
 
 from chats.models import MAX_TITLE, Chat, Message
 from language.tidy import tidy
-from search.engine.showing import safe_title
+from search.engine.snippets import safe_title
 
 PLAIN, OFF_RECORD, DOUBTFUL = b"p", b"o", b"d"
 

@@ -11,10 +11,10 @@ from datetime import UTC, datetime, timedelta
 from statistics import mean
 from uuid import UUID
 
-from language import other_models
-from search.engine.digesting import digest
+from language import custom_models
+from search.engine.analyzer import digest
 from search.engine.index import HistoryIndex
-from search.engine.showing import snippet
+from search.engine.snippets import snippet
 from training import fitting, history_material
 
 NOW = datetime(2025, 7, 31, 12, tzinfo=UTC)
@@ -31,7 +31,7 @@ def _messages(others: int) -> Iterator[tuple[UUID, datetime, str]]:
 
 def places(others: int, model: str = "") -> dict[str, list[int]]:
     """By kind of query: the place of the first right snippet among those of `others` more messages, or 11."""
-    embed, index, kept = other_models.embedding(model), HistoryIndex(), []
+    embed, index, kept = custom_models.embedding(model), HistoryIndex(), []
     for number, (chat, time, text) in enumerate(_messages(others)):
         kept.append((text, digest(text, embed)))
         index.add([(number, chat, time.timestamp(), kept[-1][1])])

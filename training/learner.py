@@ -12,9 +12,10 @@ from statistics import mean
 
 from language.classifier import Classifier
 from language.embedder import embed
-from language.extraction import frames, judge, propose
-from language.extraction.candidates import Candidate, candidates
+from language.extraction import frames, judge
+from language.extraction.candidates import NoteCandidate, candidates
 from language.extraction.language import language_of
+from language.extraction.proposals import propose
 from language.extraction.speech import Turn, marked_speech
 from language.sentences import sentences
 from training import fitting
@@ -45,18 +46,21 @@ def main() -> None:
     print("learner, test:", ", ".join(f"{name} {score:.3f}" for name, score in scores().items()))
 
 
-def _fitted(examples: Iterable[tuple[Candidate, str]]) -> Classifier:
+def _fitted(examples: Iterable[tuple[NoteCandidate, str]]) -> Classifier:
     found, labels = zip(*examples, strict=True)
     features = [judge.features(candidate) for candidate in found]
     vectors = [judge.vector(candidate) for candidate in found]
     return fitting.fit(features, vectors, labels, strength=8, feature_scale=0.25, min_count=1)
 
 
-def _labelled(rows: Iterable[list[str]]) -> Iterator[tuple[Candidate, str]]:
+def _labelled(rows: Iterable[list[str]]) -> Iterator[tuple[NoteCandidate, str]]:
     for row in rows:
         if row[0] in (judge.DURABLE, judge.NOT_DURABLE):
             label, clause = row
-            yield next(candidates(marked_speech(clause)), Candidate(clause, language_of(clause), "statement")), label
+            yield (
+                next(candidates(marked_speech(clause)), NoteCandidate(clause, language_of(clause), "statement")),
+                label,
+            )
             continue
         facts, earlier, message = case(row)
         found = list(candidates(speech := marked_speech(message, earlier), earlier))
@@ -72,7 +76,7 @@ def _frames() -> Iterator[tuple[str, str]]:
     for row in fitting.read("learner", "train"):
         if row[0] not in ("-", judge.NOT_DURABLE) and not re.search('["“`]|\\\\n', row[-1]):
             openers = (text for sentence in sentences(row[-1]) for text in frames.openers(sentence))
-            yield from ((text, frames.Frame.PLAIN.value) for text in openers if language_of(text) == "en")
+            yield from ((text, frames.SpeechFrame.PLAIN.value) for text in openers if language_of(text) == "en")
     yield from ((text, label) for label, text in fitting.read("frames", "train"))
 
 

@@ -24,7 +24,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from language import other_models, situations
+from language import custom_models, situations
 from language.embedder import Vector
 from language.ranking import Query, Ranker, best
 from language.words import terms
@@ -44,7 +44,7 @@ STORES = ("people", "strangers", "languages")  # the tests that list each person
 
 @cache
 def embed(text: str, model: str = "") -> Vector:
-    return other_models.embedding(model)(text)
+    return custom_models.embedding(model)(text)
 
 
 def _vectors(texts: Iterable[str], model: str = "") -> NDArray:
@@ -161,8 +161,8 @@ def hit_rate(test: str, model: str = "", *, fitted: bool = True, with_previous: 
 
 
 def main(model: str = "") -> None:
-    if model and other_models.needs_download(model):
-        other_models.download(model)
+    if model and custom_models.needs_download(model):
+        custom_models.download(model)
     fit(model)
     for test in ("people", "strangers", "direct", "languages", "translated", "follow-ups"):
         fitted, plain = hit_rate(test, model), hit_rate(test, model, fitted=False)

@@ -19,12 +19,12 @@ from memory.scope import Place
 from memory.validation import CheckedText
 from projects import actions as project_actions
 from projects import queries as projects
-from transfer.formats import assistants
-from transfer.formats.layouts import Entry, Section
+from transfer.formats import chatgpt
+from transfer.formats.common.entries import ImportEntry, ProjectRef
 
 MAX_PREVIEWED = 10_000  # the highest limit that an owner can set
 
-Places = dict[Section | None, Place]
+Places = dict[ProjectRef | None, Place]
 
 
 class LineOutcome(StrEnum):
@@ -60,7 +60,7 @@ class Imported:
     skipped: int
 
 
-def preview(actor: Actor, entries: list[Entry], project: UUID | None = None) -> Preview:
+def preview(actor: Actor, entries: list[ImportEntry], project: UUID | None = None) -> Preview:
     """Stores nothing."""
     switches = Switches.of(actor)
     switches.require(Use.IMPORT)
@@ -70,7 +70,7 @@ def preview(actor: Actor, entries: list[Entry], project: UUID | None = None) -> 
     index = index_cache.of(switches.memory)
     fresh = {entry.line for entry in _sort(entries, places, index, switches.memory)[0]}
 
-    def judge(entry: Entry) -> PreviewLine:
+    def judge(entry: ImportEntry) -> PreviewLine:
         fate, code, detail = LineOutcome.ADDED, None, entry.doubtful
         if entry.line not in fresh:
             fate, detail = LineOutcome.SKIPPED, "Already kept, or listed above."
@@ -85,21 +85,21 @@ def preview(actor: Actor, entries: list[Entry], project: UUID | None = None) -> 
     return Preview([judge(entry) for entry in entries], max(free, 0))
 
 
-def chosen(entries: list[Entry], lines: Collection[int] | None) -> list[Entry]:
+def chosen(entries: list[ImportEntry], lines: Collection[int] | None) -> list[ImportEntry]:
     """The entries on these lines. With no choice made, all that are plainly the person's memories."""
     if lines is not None:
         if not (ticked := [entry for entry in entries if entry.line in lines]):
             raise Refusal("empty", "No line is chosen.")
         return ticked
-    entries = [entry for entry in entries if entry.doubtful != assistants.ASKS_TO_FORGET]
-    if any(entry.doubtful not in ("", assistants.MAYBE_DELETED) for entry in entries):
+    entries = [entry for entry in entries if entry.doubtful != chatgpt.ASKS_TO_FORGET]
+    if any(entry.doubtful not in ("", chatgpt.MAYBE_DELETED) for entry in entries):
         raise Refusal("several_users", "This file holds several users' memories. Preview it, and choose the lines.")
     return entries
 
 
 def import_notes(
     actor: Actor,
-    entries: list[Entry],
+    entries: list[ImportEntry],
     project: UUID | None = None,
     keep_anyway: Collection[str] = (),
     source: Source = Source.IMPORT,
@@ -131,12 +131,12 @@ def import_notes(
     return Imported(added=len(fresh), skipped=len(entries) - len(fresh))
 
 
-def _fields(entry: Entry) -> dict[str, Any]:
+def _fields(entry: ImportEntry) -> dict[str, Any]:
     """A note with one date has not changed since."""
     return ({"updated_at": entry.fields["created_at"]} if "created_at" in entry.fields else {}) | entry.fields
 
 
-def _known_places(actor: Actor, entries: list[Entry], project_id: UUID | None) -> Places:
+def _known_places(actor: Actor, entries: list[ImportEntry], project_id: UUID | None) -> Places:
     """Where each of the file's sections goes: to the project with its id, else to one with its name."""
     target = projects.resolve(actor, project_id)
     places: Places = {None: target.pk if target else None}
@@ -154,26 +154,28 @@ def _known_places(actor: Actor, entries: list[Entry], project_id: UUID | None) -
     return places
 
 
-def _sort(entries: list[Entry], places: Places, index: NoteIndex, memory: Memory) -> tuple[list[Entry], list[UUID]]:
+def _sort(
+    entries: list[ImportEntry], places: Places, index: NoteIndex, memory: Memory
+) -> tuple[list[ImportEntry], list[UUID]]:
     """The entries that are new, and the notes that the others repeat exactly."""
     kept = {(wording.place, wording.text): wording.note.id for wording in index.wordings(scope.everything(memory))}
-    fresh: dict[tuple[Place | Section, str], Entry] = {}
+    fresh: dict[tuple[Place | ProjectRef, str], ImportEntry] = {}
     repeated = []
     for entry in entries:
         place, text = places.get(entry.section, entry.section), tidy(entry.text)
-        if not isinstance(place, Section) and (place, text) in kept:
+        if not isinstance(place, ProjectRef) and (place, text) in kept:
             repeated.append(kept[place, text])
         else:
             fresh.setdefault((place, text), entry)
     return list(fresh.values()), repeated
 
 
-def _require_some(entries: list[Entry]) -> None:
+def _require_some(entries: list[ImportEntry]) -> None:
     if not entries:
         raise Refusal("empty", "There is no text to make notes of.")
 
 
-def _require_passing(entries: list[Entry], refusals: dict[str, Refusal | None]) -> None:
+def _require_passing(entries: list[ImportEntry], refusals: dict[str, Refusal | None]) -> None:
     failing = [{"line": e.line, **refusal.as_dict()} for e in entries if (refusal := refusals.get(tidy(e.text)))]
     if failing:
         count = "1 line was" if len(failing) == 1 else f"{len(failing):,} lines were"

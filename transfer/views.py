@@ -20,7 +20,7 @@ from language.tidy import tidy
 from memory.models import Kind, Source
 from transfer import importing
 from transfer.formats import detection
-from transfer.formats.layouts import Entry
+from transfer.formats.common.entries import ImportEntry
 from transfer.forms import FirstNotesForm, ImportForm
 
 
@@ -46,10 +46,12 @@ def import_notes(request: HttpRequest, actor: Actor) -> HttpResponse:
 def first_notes(request: HttpRequest, actor: Actor) -> HttpResponse:
     values = cleaned(FirstNotesForm(request.POST))
 
-    def read() -> list[Entry]:
+    def read() -> list[ImportEntry]:
         about, answers = detection.read_pasted(values["about"]), detection.read_pasted(values["answers"])
         last = about[-1].line if about else 0
-        return about + [Entry(last + entry.line, entry.text, fields={"kind": Kind.INSTRUCTION}) for entry in answers]
+        return about + [
+            ImportEntry(last + entry.line, entry.text, fields={"kind": Kind.INSTRUCTION}) for entry in answers
+        ]
 
     return _store(request, actor, read, "Saved", source=Source.PAGE)
 
@@ -57,7 +59,7 @@ def first_notes(request: HttpRequest, actor: Actor) -> HttpResponse:
 def review(
     request: HttpRequest,
     actor: Actor,
-    entries: list[Entry],
+    entries: list[ImportEntry],
     project: UUID | None = None,
     then: Callable[[], None] | None = None,
 ) -> HttpResponse:
@@ -94,7 +96,7 @@ def review(
 
 
 def _store(
-    request: HttpRequest, actor: Actor, read: Callable[[], list[Entry]], verb: str, **options: Any
+    request: HttpRequest, actor: Actor, read: Callable[[], list[ImportEntry]], verb: str, **options: Any
 ) -> HttpResponse:
     kept, entries = set(request.POST.getlist("keep_anyway")), []
     try:

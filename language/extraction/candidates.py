@@ -19,7 +19,7 @@ REMARK = "remark"  # a clause that is not about the person, and can only be part
 
 
 @dataclass(frozen=True)
-class Candidate:
+class NoteCandidate:
     text: str
     language: str
     form: str  # "statement", "instruction", "fragment", "mention", "reply" or "remark"
@@ -27,22 +27,22 @@ class Candidate:
     sentence: int = 0
 
 
-def candidates(speech: str, earlier: Sequence[Turn] = ()) -> Iterator[Candidate]:
+def candidates(speech: str, earlier: Sequence[Turn] = ()) -> Iterator[NoteCandidate]:
     """`speech` is a message as `marked_speech` leaves it."""
     usual = language_of(speech)
     if listed(usual, "joking").search(speech):
         return
     if reply := as_statement(speech, earlier):
-        yield Candidate(*reply, form="reply")
+        yield NoteCandidate(*reply, form="reply")
     is_one_off = listed(usual, "one_off").search(speech)
     for candidate in _in_clauses(speech, usual):
         if GAP not in candidate.text and not (is_one_off and _is_unmarked_rule(candidate)):
             yield replace(candidate, text=rewritten(candidate.text, candidate.language, "standalone"))
 
 
-def _in_clauses(speech: str, usual: str) -> Iterator[Candidate]:
+def _in_clauses(speech: str, usual: str) -> Iterator[NoteCandidate]:
     person = previous = ""
-    told: Candidate | None = None
+    told: NoteCandidate | None = None
     for number, code, clause in islice(_claimed(speech, usual), MOST_CLAUSES):
         whole = completed(clause.text, previous, code)
         text = whole or with_person(clause.text, person, code)
@@ -53,11 +53,13 @@ def _in_clauses(speech: str, usual: str) -> Iterator[Candidate]:
             told = replace(told, text=joined(told.text, clause.link, text, code))
             told = replace(told, form=form) if told.form == REMARK else told
         else:
-            told = None if clause.is_request and form == REMARK else Candidate(text, code, form, clause.link, number)
+            told = (
+                None if clause.is_request and form == REMARK else NoteCandidate(text, code, form, clause.link, number)
+            )
         if told:
             yield told
         for mention in _mentions(clause.text, code):
-            yield Candidate(mention, code, "mention", clause.link, number)
+            yield NoteCandidate(mention, code, "mention", clause.link, number)
         previous = clause.text if not listed(code, "emphasis").fullmatch(text) else previous
 
 
@@ -89,7 +91,7 @@ def _form(clause: Clause, code: str) -> str:
     return "fragment" if listed(code, "fragment").search(text) else REMARK
 
 
-def _is_unmarked_rule(candidate: Candidate) -> bool:
+def _is_unmarked_rule(candidate: NoteCandidate) -> bool:
     """Whether this is about the manner of answering, and does not itself say that it is to last."""
     code, text = candidate.language, candidate.text
     is_rule = candidate.form == "instruction" or listed(code, "style").search(text)

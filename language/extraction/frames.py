@@ -24,7 +24,7 @@ LONGEST_GO_AHEAD = 120
 _LEAD = re.compile(r"[^:]{3,}?(?=: )|(?:In|For|On) [^,]{3,40}?(?=,| (?:I|we|my)\b)", re.IGNORECASE)
 
 
-class Frame(StrEnum):
+class SpeechFrame(StrEnum):
     PLAIN = "plain"
     TEXT = "text"  # what follows was brought along: "My pupil handed this in."
     FICTION = "fiction"  # what follows is invented: "Here's a word problem."
@@ -68,13 +68,13 @@ def _is_opened(parts: Sequence[str], position: int, odds: Odds) -> bool:
         is_over = is_aside or any(GAP in part for part in parts[: position + 1])
         for text in list(openers(parts[at]))[: -1 if at == position else None]:
             of = odds(text)
-            if of[Frame.FICTION] + of[Frame.GAME] + (0 if is_over else of[Frame.TEXT]) >= THRESHOLD:
+            if of[SpeechFrame.FICTION] + of[SpeechFrame.GAME] + (0 if is_over else of[SpeechFrame.TEXT]) >= THRESHOLD:
                 return True
     return False
 
 
 def _is_closed(parts: Sequence[str], position: int, odds: Odds) -> bool:
-    return position < len(parts) - 1 and odds(parts[-1].strip())[Frame.BACK] >= BACKWARD_THRESHOLD
+    return position < len(parts) - 1 and odds(parts[-1].strip())[SpeechFrame.BACK] >= BACKWARD_THRESHOLD
 
 
 def _was_opened(earlier: Sequence[Turn]) -> bool:
@@ -87,10 +87,10 @@ def _was_opened(earlier: Sequence[Turn]) -> bool:
     parts = sentences(offer[:LONGEST])
     is_awaited = len(parts) == 1 and len(answer) <= LONGEST_GO_AHEAD and not re.search('[:"“?]', offer[:-1] + answer)
     odds = [_odds(part.strip()) for part in parts[:2]]
-    return any(each[Frame.GAME] + is_awaited * each[Frame.TEXT] >= BACKWARD_THRESHOLD for each in odds)
+    return any(each[SpeechFrame.GAME] + is_awaited * each[SpeechFrame.TEXT] >= BACKWARD_THRESHOLD for each in odds)
 
 
 def _odds(text: str) -> dict[str, float]:
     if not text or len(text) > LONGEST or language_of(text) != "en":
-        return dict.fromkeys(Frame, 0.0)
+        return dict.fromkeys(SpeechFrame, 0.0)
     return classifier.load(WEIGHTS).probabilities(features(text), embedder.embed(text))

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from language import classifier, embedder
-from language.extraction.candidates import Candidate
+from language.extraction.candidates import NoteCandidate
 from language.extraction.language import listed, rewritten
 from language.words import STOP_WORDS, fold
 
@@ -19,11 +19,11 @@ _WORD = re.compile(r"\w+")
 _NAME = re.compile(r"(?<=\w )(?!I\b)[A-ZА-Я]")
 
 
-def durability(candidate: Candidate) -> float:
+def durability(candidate: NoteCandidate) -> float:
     return classifier.load(WEIGHTS).probabilities(features(candidate), vector(candidate))[DURABLE]
 
 
-def features(candidate: Candidate) -> set[str]:
+def features(candidate: NoteCandidate) -> set[str]:
     code = candidate.language
     text = rewritten(candidate.text, code, "spelled_out")
     cues = [name for name in _CUES if listed(code, name).search(text)] or ["none"]
@@ -55,7 +55,7 @@ def _shape(word: str) -> str:
     return "N" if word[0].isupper() else "X" + next((end for end in ("ing", "ed", "s") if word.endswith(end)), "")
 
 
-def vector(candidate: Candidate) -> embedder.Vector:
+def vector(candidate: NoteCandidate) -> embedder.Vector:
     """The embedding model reads English alone."""
     if candidate.language != "en":
         return np.zeros(embedder.DIMENSIONS, dtype=np.float32)

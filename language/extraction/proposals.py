@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from language.extraction.candidates import REMARK, Candidate, candidates
+from language.extraction.candidates import REMARK, NoteCandidate, candidates
 from language.extraction.dates import with_real_dates
 from language.extraction.frames import in_frames
 from language.extraction.judge import durability
@@ -34,7 +34,7 @@ class Proposal:
 
 @dataclass(frozen=True)
 class _Fact:
-    candidate: Candidate
+    candidate: NoteCandidate
     note: str
     confidence: float
 
@@ -83,7 +83,7 @@ def _with(fact: _Fact, facts: list[_Fact]) -> list[_Fact]:
     return [*facts, fact]
 
 
-def _restates(candidate: Candidate, note: str, kept: _Fact) -> bool:
+def _restates(candidate: NoteCandidate, note: str, kept: _Fact) -> bool:
     """Whether the note adds nothing. A mention rewords part of its own clause, so half its words are enough."""
     if candidate.form != "mention" or candidate.sentence != kept.candidate.sentence:
         return _is_within(note, kept.note)
@@ -91,7 +91,7 @@ def _restates(candidate: Candidate, note: str, kept: _Fact) -> bool:
     return 2 * len(words & set(terms(kept.note))) >= len(words)
 
 
-def _enlarges(later: Candidate, first: Candidate) -> bool:
+def _enlarges(later: NoteCandidate, first: NoteCandidate) -> bool:
     """Whether the two are one fact. Facts that can change apart get a note each, so that one can be overturned."""
     code, pair = later.language, (later, first)
     if later.sentence - first.sentence > 1 or code != first.language:
@@ -105,7 +105,7 @@ def _enlarges(later: Candidate, first: Candidate) -> bool:
     return not all(listed(code, "separate").search(each.text) for each in pair)
 
 
-def _as_note(candidate: Candidate, said_on: datetime.date) -> str | None:
+def _as_note(candidate: NoteCandidate, said_on: datetime.date) -> str | None:
     text = tidy(with_real_dates(candidate.text, said_on, candidate.language))
     if len(text) > LONGEST_NOTE:
         breaks = listed(candidate.language, "afterthought").finditer(text, LONGEST_NOTE // 4, LONGEST_NOTE)

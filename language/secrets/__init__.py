@@ -7,13 +7,13 @@ around it give away. Every pattern is anchored or bounded, so the time is linear
 from collections.abc import Iterator
 
 from language.secrets import prose, shapes, unlabelled, usage
-from language.secrets.matching import Span, Text
+from language.secrets.matching import FoldedText, Span
 
 __all__ = ["find_secrets", "holds_secret"]
 
 
 def _spans(original: str) -> Iterator[Span]:
-    text = Text.of(original)
+    text = FoldedText.of(original)
     yield from prose.find(text)
     yield from usage.find(text)
     yield from shapes.find(text)

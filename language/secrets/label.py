@@ -7,7 +7,7 @@ from enum import Enum, auto
 from functools import cached_property
 
 from language.secrets import values, vocabulary
-from language.secrets.matching import CJK, LETTER, Span, Text, any_of, lower
+from language.secrets.matching import CJK, LETTER, FoldedText, Span, any_of, lower
 
 REACH = 120
 LONGEST_VALUE = 200
@@ -78,7 +78,7 @@ class Link(Enum):
 
 
 @dataclass(frozen=True)
-class Candidate:
+class SecretCandidate:
     value: str
     span: Span
     link: Link
@@ -101,7 +101,7 @@ class Candidate:
 
 
 class Label:
-    def __init__(self, text: Text, start: int, end: int, limit: int) -> None:
+    def __init__(self, text: FoldedText, start: int, end: int, limit: int) -> None:
         self.text, self.start, self.end = text, start, end
         self.word = text.lowered[start:end]
         self.rest = _PARAGRAPH_END.split(text.lowered[end : min(limit, end + REACH)], maxsplit=1)[0]
@@ -121,7 +121,7 @@ class Label:
     def follows(self, pattern: re.Pattern[str]) -> bool:
         return bool(pattern.search(self.text.before(self.start, 40)))
 
-    def candidates(self) -> Iterator[Candidate]:
+    def candidates(self) -> Iterator[SecretCandidate]:
         """The strings after the label and then before it, apart from plain words and known identifiers."""
         for span, quoted in self._strings(self.end, self.end + len(self.rest)):
             gap = self.text.lowered[self.end : span[0]]
@@ -213,12 +213,12 @@ class Label:
         gap = self.text.lowered[self.end : position]
         return bool(gap and _PURPOSE.match(gap)) and self._link_after(gap) is Link.STATED
 
-    def _candidate(self, span: Span, quoted: bool, link: Link) -> Candidate:
+    def _candidate(self, span: Span, quoted: bool, link: Link) -> SecretCandidate:
         start, end = span
         value = self.text.cased[start:end]
         if len(value) >= LONGEST_VALUE - 1 and link is not Link.LOOSE and values.is_key(value, 8):
             end = rest.end() if (rest := _REST_OF_STRING.match(self.text.cased, end)) else end
-        return Candidate(value, (start, end), link, quoted, self.text.before(start, 14))
+        return SecretCandidate(value, (start, end), link, quoted, self.text.before(start, 14))
 
     def _link_after(self, gap: str) -> Link:
         if self.is_subject:

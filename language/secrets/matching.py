@@ -31,12 +31,12 @@ def lower(text: str) -> str:
 
 
 @dataclass(frozen=True)
-class Text:
+class FoldedText:
     cased: str
     lowered: str
 
     @classmethod
-    def of(cls, original: str) -> "Text":
+    def of(cls, original: str) -> "FoldedText":
         cased = original.translate(_NARROW)
         return cls(cased, lower(cased))
 

@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable, Iterator
 
 from language.secrets import values, vocabulary
-from language.secrets.label import Candidate, Label, Link
-from language.secrets.matching import CJK, LETTER, Span, Text, alternatives, any_of
+from language.secrets.label import Label, Link, SecretCandidate
+from language.secrets.matching import CJK, LETTER, FoldedText, Span, alternatives, any_of
 
 _LOCK = re.compile(any_of(vocabulary.LOCKS))
 _OTHER_CODE = re.compile(any_of(vocabulary.OTHER_CODES))
@@ -88,11 +88,11 @@ def _maybe_password(label: Label, sure: bool = False) -> Iterator[Span]:
         yield word
 
 
-def _is_last_number(label: Label, found: Candidate) -> bool:
+def _is_last_number(label: Label, found: SecretCandidate) -> bool:
     return found.value.isdigit() and label.clause_at(found.span[1])[1] == found.span[1]
 
 
-def _is_offered(label: Label, found: Candidate) -> bool:
+def _is_offered(label: Label, found: SecretCandidate) -> bool:
     """Whether a password is put forward some way from its label: "same password everywhere, tiger99"."""
     if found.is_place:
         return values.is_unmistakable_password(found.value) or (
@@ -204,7 +204,7 @@ def _key(label: Label) -> Iterator[Span]:
         yield groups.span()
 
 
-def _is_chosen_key(label: Label, found: Candidate) -> bool:
+def _is_chosen_key(label: Label, found: SecretCandidate) -> bool:
     """Whether readable words are the key itself, as in `SECRET_KEY=keyboard-cat`."""
     if found.span[0] < label.end or values.is_known_form(found.value) or len(found.value) < 6:
         return False
@@ -332,7 +332,7 @@ _UNSPACED_LABEL = re.compile(f"(?=[{CJK}a])(?:{_UNSPACED})")
 _LOOK_PAST = 4
 
 
-def find(text: Text) -> Iterator[Span]:
+def find(text: FoldedText) -> Iterator[Span]:
     matches = list(_SPACED_LABEL.finditer(text.lowered))
     if not text.lowered.isascii():
         matches = sorted([*matches, *_UNSPACED_LABEL.finditer(text.lowered)], key=re.Match.start)

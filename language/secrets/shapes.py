@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from language.secrets import values, vocabulary
-from language.secrets.matching import Span, Text, any_of
+from language.secrets.matching import FoldedText, Span, any_of
 
 _LONG_RUN = re.compile(r"(?<![!-~])[!-~]{12,}")
 _VENDOR_KEY = re.compile(
@@ -70,7 +70,7 @@ _INFLECTED = re.compile(r"(?:[^su]s|[^e]ed|\w{3}ing)\b")
 _SEED_LENGTHS = (12, 15, 18, 21, 24, 25)
 
 
-def find(text: Text) -> Iterator[Span]:
+def find(text: FoldedText) -> Iterator[Span]:
     if runs := list(_LONG_RUN.finditer(text.cased)):
         yield from _vendor_keys(text)
         yield from _captured(_IN_URL, text)
@@ -83,13 +83,13 @@ def find(text: Text) -> Iterator[Span]:
     yield from (run.span() for run in _WORD_RUN.finditer(text.cased) if _is_seed_phrase(run[0]))
 
 
-def _vendor_keys(text: Text) -> Iterator[Span]:
+def _vendor_keys(text: FoldedText) -> Iterator[Span]:
     for key in _VENDOR_KEY.finditer(text.cased):
         if not key["body"] or not values.is_name(key["body"]):
             yield key.start(), key.start() + len(key[0].rstrip("."))
 
 
-def _captured(pattern: re.Pattern[str], text: Text) -> Iterator[Span]:
+def _captured(pattern: re.Pattern[str], text: FoldedText) -> Iterator[Span]:
     for match in pattern.finditer(text.lowered):
         start, end = match.span(match.lastindex or 0)
         value = text.cased[start:end].strip("'\"")
@@ -97,7 +97,7 @@ def _captured(pattern: re.Pattern[str], text: Text) -> Iterator[Span]:
             yield start, end
 
 
-def _stands_alone(text: Text, run: re.Match[str]) -> bool:
+def _stands_alone(text: FoldedText, run: re.Match[str]) -> bool:
     """Whether a string with no label is too random, or too much like a password, to be anything else."""
     value = run[0].strip("\"'`().,;")
     return (values.is_unmistakable_key(value) or values.is_unmistakable_password(value)) and not _IDENTIFIER.search(
@@ -105,7 +105,7 @@ def _stands_alone(text: Text, run: re.Match[str]) -> bool:
     )
 
 
-def _account_pairs(text: Text) -> Iterator[Span]:
+def _account_pairs(text: FoldedText) -> Iterator[Span]:
     for pair in _ACCOUNT_PAIR.finditer(text.lowered):
         start = pair.start(1)
         value = text.cased[start : pair.end()].rstrip(".,;)")
@@ -123,7 +123,7 @@ def _account_pairs(text: Text) -> Iterator[Span]:
             yield entry.start(1), entry.start(1) + len(value)
 
 
-def _cards(text: Text) -> Iterator[Span]:
+def _cards(text: FoldedText) -> Iterator[Span]:
     for number in _CARD.finditer(text.lowered):
         if _is_card(text, number):
             yield number.span()
@@ -131,7 +131,7 @@ def _cards(text: Text) -> Iterator[Span]:
                 yield code.span(1)
 
 
-def _is_card(text: Text, number: re.Match[str]) -> bool:
+def _is_card(text: FoldedText, number: re.Match[str]) -> bool:
     digits = re.sub(r"\D", "", number[0])
     lead = text.before(number.start(), 40)
     if len(digits) < 13 or _OTHER_CARD.search(lead):

@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from language.secrets import values, vocabulary
-from language.secrets.matching import CJK, Span, Text, any_of
+from language.secrets.matching import CJK, FoldedText, Span, any_of
 
 _STRING = re.compile(r"(?<![\w!-~])[\"'(]?([A-Za-z0-9@$][\w!#$%&*@^+?-]{2,38}[\w!#$%*])(?![\w/=(-]|[.,:]\w)", re.ASCII)
 _SENTENCE_END = re.compile(r"[.!?] |[。\n]")
@@ -34,7 +34,7 @@ _NUMBERED_WORD = re.compile(r"(?:[A-Za-z][a-z]{2,}[_-]?){1,3}\d{2,6}[!#$*]?")
 _KEYED = re.compile(r"(?!20[0-3]\d$)\d{4,8}[#*]?|\d\d?(?:-\d\d?){2,5}")
 
 
-def find(text: Text) -> Iterator[Span]:
+def find(text: FoldedText) -> Iterator[Span]:
     for string in _STRING.finditer(text.cased):
         value = string[1]
         if value.isalpha() and not values.is_notorious(value):

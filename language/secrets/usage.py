@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from language.secrets import values, vocabulary
-from language.secrets.matching import Span, Text, any_of
+from language.secrets.matching import FoldedText, Span, any_of
 
 _WORD = re.compile(r"[^\W\d_]{4,40}(?:-[^\W\d_]{2,20}){0,5}")
 _SUBJECT = re.compile(any_of(vocabulary.SUBJECTS))
@@ -174,7 +174,7 @@ def _compiled(form: str) -> re.Pattern[str]:
 _PATTERNS = {re.compile(hint): [(_compiled(form), test) for form, test in forms] for hint, forms in _FORMS.items()}
 
 
-def find(text: Text) -> Iterator[Span]:
+def find(text: FoldedText) -> Iterator[Span]:
     for hint, patterns in _PATTERNS.items():
         for pattern, is_secret in patterns if hint.search(text.lowered) else ():
             for match in pattern.finditer(text.lowered):

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from language.subject.concepts import Term
 from language.subject.lexicon import role
-from language.subject.reading import Clause, Reading
+from language.subject.reading import ParsedClause, ParsedNote
 
 _DERIVATIONS = ("er", "r", "ist", "ian", "or", "ion", "al", "ic", "ment")
 
@@ -34,12 +34,12 @@ def keys(terms: Iterable[Term]) -> set[str]:
     return {term.key for term in terms if not is_light(term)}
 
 
-def missing(terms: Iterable[Term], other: Reading) -> list[Term]:
+def missing(terms: Iterable[Term], other: ParsedNote) -> list[Term]:
     """The terms that matter and that the other note neither has nor implies."""
     return [term for term in terms if term.key not in other.keys and not is_light(term) and not _follows(term, other)]
 
 
-def _follows(term: Term, other: Reading) -> bool:
+def _follows(term: Term, other: ParsedNote) -> bool:
     if term.key in other.implied:
         return term.kind != "name"
     can_derive = term.kind in ("", "verb") or (term.kind == "job" and "work" in other.keys)
@@ -54,13 +54,13 @@ def _are_kin(first: str, second: str) -> bool:
     return long.startswith(short) and long[len(short) :].removeprefix(short[-1]) in _DERIVATIONS
 
 
-def names_differ(old: Reading, new: Reading) -> bool:
+def names_differ(old: ParsedNote, new: ParsedNote) -> bool:
     """Whether two names share only a stem, like Mario and María."""
     spellings = {term.key: term.spelling for term in old.terms if term.spelling}
     return any(spellings.get(term.key, term.spelling) != term.spelling for term in new.terms if term.spelling)
 
 
-def borrows_other_subject(clause: Clause, new: Reading, old: Reading) -> bool:
+def borrows_other_subject(clause: ParsedClause, new: ParsedNote, old: ParsedNote) -> bool:
     """Whether the clause continues one about someone whom the old note does not mention."""
     if "@self" in clause.marks:
         return False

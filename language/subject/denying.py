@@ -3,10 +3,10 @@
 from language.subject.alignment import borrows_other_subject, has_role, is_situation, is_subject, keys, missing
 from language.subject.concepts import Term
 from language.subject.lexicon import role, table
-from language.subject.reading import Clause, Reading
+from language.subject.reading import ParsedClause, ParsedNote
 
 
-def contradicts(old: Reading, new: Reading) -> bool:
+def contradicts(old: ParsedNote, new: ParsedNote) -> bool:
     if any(_denies(clause, old, new) for clause in new.clauses):
         return True
     if new.past:
@@ -14,7 +14,7 @@ def contradicts(old: Reading, new: Reading) -> bool:
     return _lifts_denial(old, new) or _fulfils(old, new) or _rules_out(old, new) or _rules_out(new, old)
 
 
-def _denies(clause: Clause, old: Reading, new: Reading) -> bool:
+def _denies(clause: ParsedClause, old: ParsedNote, new: ParsedNote) -> bool:
     """After "I eat meat": "I don't eat meat", "I gave up meat" or "I used to eat meat"."""
     bygone = "@usedto" in clause.marks
     if clause.negated == bygone or (new.past and not bygone) or "@also" in clause.marks:
@@ -36,14 +36,14 @@ def _denies(clause: Clause, old: Reading, new: Reading) -> bool:
     return not rest or (all(has_role(term, "when") for term in rest) and not any(term.topic for term in old.said))
 
 
-def _is_same_person(clause: Clause, old: Reading) -> bool:
+def _is_same_person(clause: ParsedClause, old: ParsedNote) -> bool:
     """Neither "My sister quit" nor "I stepped down as manager" denies having a sister or a manager."""
     if any(term.topic for term in clause.terms):
         return False
     return "partner" in old.keys or not any(term.topic and term.kind == "person" for term in old.said)
 
 
-def _tells_how_it_ended(term: Term, clause: Clause, old: Reading) -> bool:
+def _tells_how_it_ended(term: Term, clause: ParsedClause, old: ParsedNote) -> bool:
     """The "in March" of "I quit smoking in March", unlike the "indoors" of "I quit smoking indoors"."""
     if term.kind == "verb":
         rivals = [verb for verb in old.said if verb.kind == "verb" and verb.key not in ("have", "use")]
@@ -54,7 +54,7 @@ def _tells_how_it_ended(term: Term, clause: Clause, old: Reading) -> bool:
     return has_role(term, "ending") or term.link == "@since"
 
 
-def _is_same_choice(aside: Clause, old: Reading, new: Reading) -> bool:
+def _is_same_choice(aside: ParsedClause, old: ParsedNote, new: ParsedNote) -> bool:
     """Whether "Y instead of X" is about the occasion on which the old note chose X."""
     if "@than" in new.marks and not ("prefer" in old.keys or "favourite" in old.keys or "answer" in old.implied):
         return False
@@ -64,7 +64,7 @@ def _is_same_choice(aside: Clause, old: Reading, new: Reading) -> bool:
     return new.changed or {term.kind for term in added if term.key != "prefer"} <= {term.kind for term in aside.terms}
 
 
-def _end_with_it(rest: list[Term], clause: Clause, old: Reading) -> bool:
+def _end_with_it(rest: list[Term], clause: ParsedClause, old: ParsedNote) -> bool:
     """Whether the old note's other words only describe the thing that ended."""
     if len(old.clauses) > 1 or any(term.link == "@and" and not has_role(term, "when") for term in old.said):
         return False
@@ -101,7 +101,7 @@ def _says_where_or_when(term: Term, denied: set[str]) -> bool:
     return is_place or has_role(term, "when") or has_role(term, "measure")
 
 
-def _lifts_denial(old: Reading, new: Reading) -> bool:
+def _lifts_denial(old: ParsedNote, new: ParsedNote) -> bool:
     """After "I don't drive": "I drive now"."""
     refused = keys(old.denied)
     if not refused & keys(new.said) or refused & keys(new.denied) or missing(old.denied, new):
@@ -123,7 +123,7 @@ def _fills_in(term: Term) -> bool:
     return is_named or has_role(term, "incidental") or (term.kind == "verb" and has_role(term, "habit"))
 
 
-def _fulfils(old: Reading, new: Reading) -> bool:
+def _fulfils(old: ParsedNote, new: ParsedNote) -> bool:
     """After "I'm looking for a flat": "I bought a flat"."""
     wished = keys(old.said) - role("wish")
     if "@got" not in new.marks or not old.keys & role("wish") or new.keys & role("wish") or old.denied:
@@ -136,7 +136,7 @@ def _fulfils(old: Reading, new: Reading) -> bool:
     )
 
 
-def _rules_out(state: Reading, other: Reading) -> bool:
+def _rules_out(state: ParsedNote, other: ParsedNote) -> bool:
     """Whether one note names a state, such as "vegetarian" or "retired", that the other cannot hold beside."""
     excludes = table("excludes")
     held = next((term for term in state.said if term.key in excludes), None)

@@ -29,7 +29,7 @@ Concepts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Lexicon:
+class ConceptLexicon:
     exact: dict[Phrase, Concepts]
     stemmed: dict[Phrase, Concepts]
     longest: dict[str, int]  # by the stem of a phrase's first word
@@ -69,7 +69,7 @@ def _entries(language: str) -> Iterator[tuple[str, Concepts, str]]:
 
 
 @cache
-def lexicon(language: str) -> Lexicon:
+def lexicon(language: str) -> ConceptLexicon:
     exact: dict[Phrase, Concepts] = {}
     for spelling, concepts, _ in _entries(language):
         exact.setdefault(tuple(word.lower() for word in tokens(spelling.replace(" '", "'"))), concepts)
@@ -86,7 +86,7 @@ def lexicon(language: str) -> Lexicon:
     if language == "en":
         nouns = {phrase: concepts for phrase, concepts in exact.items() if _is_exact_noun(phrase, concepts)}
         exact = {(*phrase[:-1], f"{phrase[-1]}s"): concepts for phrase, concepts in nouns.items()} | exact
-    return Lexicon(exact, stemmed, longest)
+    return ConceptLexicon(exact, stemmed, longest)
 
 
 def _is_exact_noun(phrase: Phrase, concepts: Concepts) -> bool:

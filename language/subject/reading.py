@@ -15,7 +15,7 @@ _CLAUSE_OPENERS = frozenset({"@self", "@my", "@not", "@now", "@switch", "@past"}
 
 
 @dataclass(slots=True, eq=False)
-class Clause:
+class ParsedClause:
     terms: list[Term] = field(default_factory=list)
     marks: set[str] = field(default_factory=set)
     negated: bool = False
@@ -23,9 +23,9 @@ class Clause:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ParsedNote:
     language: str
-    clauses: list[Clause]
+    clauses: list[ParsedClause]
     said: list[Term]
     denied: list[Term]
     keys: frozenset[str]
@@ -46,7 +46,7 @@ class Reading:
 
 
 @lru_cache(maxsize=256)
-def read(text: str) -> Reading:
+def read(text: str) -> ParsedNote:
     language, run = concepts(text)
     parser = _Parser(language)
     for term, following in zip(run, [*run[1:], Term("@end")], strict=False):
@@ -61,7 +61,7 @@ def read(text: str) -> Reading:
             clause.terms.append(Term(verb, "verb"))
     terms = [term for clause in clauses for term in clause.terms]
     marks = frozenset(mark for clause in parser.clauses for mark in clause.marks)
-    return Reading(
+    return ParsedNote(
         language,
         clauses,
         said=[term for clause in clauses if not clause.negated for term in clause.terms],
@@ -83,7 +83,7 @@ class _Parser:
 
     def __init__(self, language: str) -> None:
         self.language = language
-        self.clauses: list[Clause] = []
+        self.clauses: list[ParsedClause] = []
         self._open()
 
     def add(self, term: Term) -> None:
@@ -129,11 +129,11 @@ class _Parser:
             self._modify(mark)
 
     @property
-    def clause(self) -> Clause:
+    def clause(self) -> ParsedClause:
         return self.clauses[-1]
 
     def _open(self, aside: bool = False) -> None:
-        self.clauses.append(Clause(negated=aside, aside=aside))
+        self.clauses.append(ParsedClause(negated=aside, aside=aside))
         self.link = self.determiner = ""
         self.attached, self.in_topic, self.in_condition = False, not aside, False
 
@@ -237,7 +237,7 @@ class _Parser:
         self.attached = False
 
 
-def _say_positively(clause: Clause) -> None:
+def _say_positively(clause: ParsedClause) -> None:
     """Read "Don't give long answers" as "Give short answers"."""
     manner = [term for term in clause.terms if term.key not in role("asking") | role("light verb")]
     is_style = "@order" in clause.marks or any(term.key == "answer" for term in clause.terms)
@@ -246,7 +246,7 @@ def _say_positively(clause: Clause) -> None:
         clause.negated = False
 
 
-def _unsaid_verb(clause: Clause) -> str | None:
+def _unsaid_verb(clause: ParsedClause) -> str | None:
     """What "I moved to Oslo", "I joined Bosch", "I'm a nurse" and "I'm 41" are about."""
     terms, marks = clause.terms, clause.marks
     rest = [term for term in terms if not (term.topic and (term.kind in ("person", "pet") or term.spelling))]

@@ -14,7 +14,7 @@ from language.subject.alignment import (
 )
 from language.subject.concepts import UNSPACED_LANGUAGES, Term
 from language.subject.lexicon import kinds, role
-from language.subject.reading import PLACES, Reading
+from language.subject.reading import PLACES, ParsedNote
 
 _IDENTIFYING = frozenset({"name", "timezone", "language", "job", "person", "country"})
 _CHANGE_MARKS = frozenset({"@now", "@switch"})
@@ -22,8 +22,8 @@ _CHANGE_MARKS = frozenset({"@now", "@switch"})
 
 @dataclass(frozen=True)
 class Difference:
-    old: Reading
-    new: Reading
+    old: ParsedNote
+    new: ParsedNote
     gone: list[Term]
     came: list[Term]
     frame: set[str]  # what both notes say
@@ -59,7 +59,7 @@ class Difference:
         return self.links <= {"@is", "", "@as", "@to"} or self.old.language in UNSPACED_LANGUAGES
 
 
-def replaces_value(old: Reading, new: Reading) -> bool:
+def replaces_value(old: ParsedNote, new: ParsedNote) -> bool:
     if new.past or "@also" in new.marks or ("@also" in old.marks and not new.changed):
         return False
     # A word of change that both notes have belongs to a template, and is no news.
@@ -88,7 +88,7 @@ def replaces_value(old: Reading, new: Reading) -> bool:
     return False
 
 
-def _leaves_something_else(old: Reading, new: Reading) -> bool:
+def _leaves_something_else(old: ParsedNote, new: ParsedNote) -> bool:
     """Whether the note names what it switched from, and that is not the old note's value."""
     left = [term for clause in new.clauses if clause.aside for term in clause.terms if term.kind not in ("", "verb")]
     return bool(left) and len(missing(left, old)) == len(left)
@@ -230,7 +230,7 @@ def _time_or_amount(d: Difference) -> bool:
     return d.kinds == {"number"} and _is_amount(d.gone[0], d.old) and _is_amount(d.came[0], d.new)
 
 
-def _is_amount(number: Term, note: Reading) -> bool:
+def _is_amount(number: Term, note: ParsedNote) -> bool:
     """Whether the number counts something: "two cats", "4 spaces", "a team of 6"."""
     if number.determiner or number.attached or number.link in ("@at", "@on"):
         return False

@@ -5,12 +5,12 @@ from itertools import combinations
 from language.subject.alignment import has_role, is_light, is_situation, is_subject, keys, missing
 from language.subject.concepts import Term
 from language.subject.lexicon import role
-from language.subject.reading import Clause, Reading
+from language.subject.reading import ParsedClause, ParsedNote
 
 _OPPOSED_LINKS = [{"@to", "@from"}, {"@in", "@from"}, {"@at", "@from"}, {"@at", "@with"}, {"@for", "@from"}]
 
 
-def restates(old: Reading, new: Reading) -> bool:
+def restates(old: ParsedNote, new: ParsedNote) -> bool:
     if old.past != new.past or ({"@also", "@a"} <= new.marks and "@also" not in old.marks):
         return False
     old_terms, new_terms = _essentials(old), _essentials(new)
@@ -30,23 +30,23 @@ def restates(old: Reading, new: Reading) -> bool:
     return all(_is_detail(term, clause, old) for term in added if term in clause.terms)
 
 
-def _essentials(note: Reading) -> list[Term]:
+def _essentials(note: ParsedNote) -> list[Term]:
     """The terms, less a refusal that follows from the rest, as in "tabs, not spaces"."""
     chosen = {term.kind for term in note.said} & role("exclusive")
     return note.said + [term for term in note.denied if term.kind not in chosen]
 
 
-def _drops_condition(old: Reading, new: Reading) -> bool:
+def _drops_condition(old: ParsedNote, new: ParsedNote) -> bool:
     """Whether a condition made of the note's own words is lost: "Reply in Dutch when I write in Dutch"."""
     conditions = keys(term for term in old.terms if term.link == "@when")
     return "@when" not in new.marks and bool(conditions & keys(term for term in old.terms if term.link != "@when"))
 
 
-def _unexplained(terms: list[Term], note: Reading, other: Reading) -> list[Term]:
+def _unexplained(terms: list[Term], note: ParsedNote, other: ParsedNote) -> list[Term]:
     return [term for term in missing(terms, other) if not _is_dispensable(term, note, other)]
 
 
-def _is_dispensable(term: Term, note: Reading, other: Reading) -> bool:
+def _is_dispensable(term: Term, note: ParsedNote, other: ParsedNote) -> bool:
     if term.key == "1":  # "one cat", "a cat"
         is_article = term.kind == "number" and not (term.link or term.attached or term.topic)
         return is_article and all(number.kind != "number" or number.key in note.keys for number in other.terms)
@@ -68,12 +68,12 @@ def _is_dispensable(term: Term, note: Reading, other: Reading) -> bool:
     return term.key in role("generic") and rivals <= role("generic") | {"have", "use"} and is_anchored
 
 
-def _is_called(job: Term, other: Reading) -> bool:
+def _is_called(job: Term, other: ParsedNote) -> bool:
     """Whether the other note has the job without "work": "I teach maths", "I'm a porter"."""
     return job.key in other.implied or any(term.key == job.key and term.link == "@is" for term in other.terms)
 
 
-def _same_polarity(old: Reading, new: Reading) -> bool:
+def _same_polarity(old: ParsedNote, new: ParsedNote) -> bool:
     """Whether what one note denies is denied by the other, or absent from it."""
     for first, second in ((old, new), (new, old)):
         if first.denied and not first.said and (not second.denied or "@than" in second.marks - first.marks):
@@ -116,7 +116,7 @@ def _parts_differ(old: list[Term], new: list[Term]) -> bool:
     )
 
 
-def _light_verbs_clash(old: Reading, new: Reading) -> bool:
+def _light_verbs_clash(old: ParsedNote, new: ParsedNote) -> bool:
     """Whether the light verbs are what tells the notes apart: "I make candles", "I need candles"."""
     if any(has_role(term, "style") for term in old.terms):
         return False
@@ -125,12 +125,12 @@ def _light_verbs_clash(old: Reading, new: Reading) -> bool:
     return old.keys & role("pointed") != new.keys & role("pointed")
 
 
-def _is_pastime(note: Reading) -> bool:
+def _is_pastime(note: ParsedNote) -> bool:
     first = note.terms[0]
     return "@self" in note.marks and not (first.link or first.topic or is_light(first) or has_role(first, "duty"))
 
 
-def _is_detail(term: Term, clause: Clause, old: Reading) -> bool:
+def _is_detail(term: Term, clause: ParsedClause, old: ParsedNote) -> bool:
     """Whether an added word leaves the old statement whole, as "on Sundays" does and "allergy" after "dog" does not."""
     at = clause.terms.index(term)
     before, after = clause.terms[:at], clause.terms[at + 1 :]

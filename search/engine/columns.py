@@ -5,7 +5,7 @@ from numpy.typing import DTypeLike, NDArray
 
 
 class Column:
-    """It doubles its room, so that most additions copy nothing. Room that is never written takes no memory."""
+    """The capacity doubles, so most additions copy nothing. Capacity that is never written takes no memory."""
 
     def __init__(self, dtype: DTypeLike, *width: int) -> None:
         self._room = np.zeros((0, *width), dtype)

@@ -1,4 +1,4 @@
-"""One person's past chats, ready to search. It holds no text, and is not safe to share between threads."""
+"""The search index of one person's past chats. It holds no text, and is not safe to share between threads."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
@@ -8,9 +8,9 @@ from uuid import UUID
 from numpy.typing import NDArray
 
 from language.embedder import Vector
-from search.engine.question import read
-from search.engine.scoring import Search
-from search.engine.tables import Row, Tables
+from search.engine.query_parser import parse_query
+from search.engine.retrieval import Retriever
+from search.engine.tables import DigestRow, IndexTables
 
 
 @dataclass(frozen=True)
@@ -18,12 +18,12 @@ class Hit:
     message: int
     chat: UUID
     passage: int
-    score: float  # comparable only within one search
+    score: float  # can be compared only within one search
 
 
 class HistoryIndex:
     def __init__(self) -> None:
-        self._tables = Tables()
+        self._tables = IndexTables()
 
     @property
     def chats(self) -> set[UUID]:
@@ -35,15 +35,15 @@ class HistoryIndex:
 
     @property
     def size(self) -> int:
-        """In bytes."""
+        """Return the memory in use, in bytes."""
         return self._tables.size
 
-    def add(self, rows: Iterable[Row]) -> None:
+    def add(self, rows: Iterable[DigestRow]) -> None:
         """Rows may come in any order. If one digest is unreadable, this raises `ValueError` and adds nothing."""
         self._tables.add(rows)
 
     def shelve(self, shelves: Mapping[UUID, int]) -> None:
-        """Give chats a number, from zero up, by which a search can choose them."""
+        """Put each chat on a shelf, which is a number from zero up. A search can be limited to some shelves."""
         self._tables.shelve(shelves)
 
     def remove_chats(self, chat_ids: Iterable[UUID]) -> None:
@@ -63,15 +63,15 @@ class HistoryIndex:
         include_sensitive: bool,
         limit: int = 10,
     ) -> list[Hit]:
-        """The best messages, best first. `now` is in the person's time zone. `embed` gets the query at most once."""
-        question = read(query, now)
-        if question is None or limit < 1:
+        """Return the best messages, best first. `now` is in the person's time zone. `embed` is called at most once."""
+        parsed = parse_query(query, now)
+        if parsed is None or limit < 1:
             return []
         visible = self._tables.visible(shelves, without, include_sensitive)
         if not visible.any():
             return []
-        search = Search(self._tables, question, visible)
-        found = search.by_time(limit) if question.is_only_a_time else search.by_content(embed(question.text), limit)
+        retriever = Retriever(self._tables, parsed, visible)
+        found = retriever.by_time(limit) if parsed.is_only_a_time else retriever.by_content(embed(parsed.text), limit)
         return [self._hit(row, score) for row, score in found]
 
     def _hit(self, row: int, score: float) -> Hit:

@@ -1,14 +1,14 @@
-"""Which passages hold each term."""
+"""The inverted index, which lists the passages that hold each term."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 ROW = 0xFFFFFFFF
-LARGEST_MERGE = 250_000  # so that adding one message never sorts the whole index again
+LARGEST_MERGE = 250_000  # larger runs are not merged, so adding a message never sorts the whole index
 
 
 class Postings:
-    """Sorted runs of numbers, each a term in its high half and a row in its low half."""
+    """Holds sorted runs of 64-bit numbers. Each number has a term in its high half and a row in its low half."""
 
     def __init__(self) -> None:
         self._runs: list[NDArray[np.uint64]] = []
@@ -38,7 +38,7 @@ class Postings:
         return total.tolist()
 
     def rows(self, term: int) -> NDArray[np.intp]:
-        """In order, since each run holds later rows than the one before."""
+        """Return the term's rows. They come out sorted, since each run holds later rows than the one before."""
         ends = np.array([term << 32, term << 32 | ROW], np.uint64)
         parts = [run[slice(*run.searchsorted(ends).tolist())] for run in self._runs]
         return np.concatenate(parts).view(np.intp) & ROW

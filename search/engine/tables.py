@@ -8,21 +8,21 @@ from uuid import UUID
 import numpy as np
 from numpy.typing import NDArray
 
-from search.engine import blobs
+from search.engine import digest_format
 from search.engine.columns import Column
 from search.engine.postings import Postings
-from search.engine.vectors import Vectors
+from search.engine.vectors import QuantizedVectors
 
-Row = tuple[int, UUID, float, bytes]  # a message's number, chat, POSIX time and digest
+DigestRow = tuple[int, UUID, float, bytes]  # a message's number, chat, POSIX time and digest
 
-NONE = -1  # in place of a neighbour, at either end of a chat
-CHAT_BYTES = 300  # what Python spends on one chat's id
+NONE = -1  # stands for the missing neighbour at either end of a chat
+CHAT_BYTES = 300  # Python uses about this much memory for one chat's id
 
 MESSAGE = np.dtype(
     [
         ("number", np.int64),
         ("chat", np.int32),
-        ("first", np.int32),  # its passages' rows
+        ("first", np.int32),  # the row of its first passage
         ("count", np.int32),
         ("before", np.int32),
         ("after", np.int32),
@@ -33,7 +33,7 @@ MESSAGE = np.dtype(
 )
 
 
-class Tables:
+class IndexTables:
     def __init__(self) -> None:
         self.chat_rows: dict[UUID, int] = {}
         self.chat_ids: dict[int, UUID] = {}
@@ -44,7 +44,7 @@ class Tables:
         self.message_of = Column(np.intp)
         self.chat_of = Column(np.intp)
         self.flags = Column(np.uint8)  # zero once it is removed
-        self.vectors = Vectors(0)
+        self.vectors = QuantizedVectors(0)
         self.postings = Postings()
 
     @property
@@ -57,25 +57,27 @@ class Tables:
         rows = np.flatnonzero(np.frombuffer(self._shelves, np.intc) == NONE).tolist()
         return [self.chat_ids[row] for row in rows if row in self.chat_ids]
 
-    def add(self, rows: Iterable[Row]) -> None:
+    def add(self, rows: Iterable[DigestRow]) -> None:
         read = list(rows)
         if not read:
             return
-        parts = [blobs.unpack(digest) for _, _, _, digest in read]
-        passages = np.frombuffer(b"".join([part.passages for part in parts]), blobs.PASSAGE)
-        counts = np.array([part.vectors_at - blobs.HEADER.size for part in parts]) // blobs.PASSAGE.itemsize
+        parts = [digest_format.unpack(digest) for _, _, _, digest in read]
+        passages = np.frombuffer(b"".join([part.passages for part in parts]), digest_format.PASSAGE)
+        counts = (
+            np.array([part.vectors_at - digest_format.HEADER.size for part in parts]) // digest_format.PASSAGE.itemsize
+        )
         first_row, ends = len(self.flags), counts.cumsum()
 
         messages = np.zeros(len(read), MESSAGE)
         messages["number"] = [number for number, _, _, _ in read]
         messages["count"], messages["first"] = counts, first_row + ends - counts
         messages["chat"] = [self._chat_row(chat) for _, chat, _, _ in read]
-        messages["terms"] = np.array([part.spans_at - part.terms_at for part in parts]) // blobs.TERM.itemsize
-        messages["asks"][counts > 0] = passages["flags"][ends[counts > 0] - 1] & int(blobs.Flag.ASKS)
+        messages["terms"] = np.array([part.spans_at - part.terms_at for part in parts]) // digest_format.TERM.itemsize
+        messages["asks"][counts > 0] = passages["flags"][ends[counts > 0] - 1] & int(digest_format.PassageFlag.ASKS)
 
         self._add_vectors(parts, counts, passages["scale"])
         holders = np.arange(first_row, first_row + len(passages), dtype=np.uint32).repeat(passages["terms"])
-        self.postings.add(np.frombuffer(b"".join([part.terms for part in parts]), blobs.TERM), holders)
+        self.postings.add(np.frombuffer(b"".join([part.terms for part in parts]), digest_format.TERM), holders)
         self.message_of.extend(np.arange(len(self.messages), len(self.messages) + len(read)).repeat(counts))
         self.chat_of.extend(messages["chat"].repeat(counts))
         self.flags.extend(passages["flags"])
@@ -84,7 +86,7 @@ class Tables:
         self._link(messages["chat"])
 
     def remove_chats(self, chats: Iterable[UUID]) -> None:
-        """Their terms and vectors are wiped. The empty rows stay until the index is next loaded."""
+        """Wipe the chats' terms and vectors. The empty rows stay until the index is next loaded."""
         gone = [self.chat_rows.pop(chat) for chat in list(chats) if chat in self.chat_rows]
         for row in gone:
             del self.chat_ids[row]
@@ -102,8 +104,8 @@ class Tables:
                 self._shelves[row] = shelf
 
     def visible(self, shelves: Collection[int] | None, without: UUID | None, sensitive: bool) -> NDArray[np.bool_]:
-        """Which passages a search may read."""
-        wanted = blobs.Flag.WITH_SENSITIVE if sensitive else blobs.Flag.WITHOUT_SENSITIVE
+        """Return a mask of the passages that a search may read."""
+        wanted = digest_format.PassageFlag.WITH_SENSITIVE if sensitive else digest_format.PassageFlag.WITHOUT_SENSITIVE
         visible = self.flags.values & int(wanted) != 0
         allowed = np.full(len(self._shelves), shelves is None)
         for shelf in shelves or ():
@@ -121,11 +123,11 @@ class Tables:
             self._shelves.append(NONE)
         return row
 
-    def _add_vectors(self, parts: Collection[blobs.Parts], counts: NDArray, scales: NDArray) -> None:
+    def _add_vectors(self, parts: Collection[digest_format.UnpackedDigest], counts: NDArray, scales: NDArray) -> None:
         """While a change of model is under way, digests of another width are found by their words alone."""
         if not self.vectors.dimensions:
             widths = Counter(part.dimensions for part in parts if part.dimensions)
-            self.vectors = Vectors(max(widths, key=widths.__getitem__, default=0))
+            self.vectors = QuantizedVectors(max(widths, key=widths.__getitem__, default=0))
             self.vectors.add(np.zeros((len(self.flags), self.vectors.dimensions), np.int8), np.zeros(len(self.flags)))
         width = self.vectors.dimensions
         fits = [part.dimensions == width for part in parts]

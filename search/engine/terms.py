@@ -1,4 +1,4 @@
-"""The words of a text as numbers, so that a digest holds no text and loading one needs no stemming."""
+"""Hashes a text's terms, so that a digest holds no text and loading one needs no stemming."""
 
 import re
 import zlib
@@ -11,7 +11,7 @@ _HAN = re.compile("[\u3400-\u9fff]")  # one such character is often a whole word
 _CAMEL_CASE = re.compile(r"\b[A-Za-z][a-z]+(?:[A-Z][a-z]+)+\b")
 _HUMP = re.compile("(?=[A-Z])")
 
-# What the stemmer cannot tell is one word. Forms with a second meaning ("left", "rose") are not here.
+# The stemmer misses these forms of one word. Forms with a second meaning ("left", "rose") are left out.
 _FORMS = """
     become became, begin began begun, bite bitten, blow blew blown, break broke broken, bring brought, build built,
     buy bought, catch caught, choose chose chosen, come came, deal dealt, dig dug, draw drew drawn, drink drank drunk,
@@ -35,7 +35,7 @@ def stems(text: str) -> set[str]:
 
 
 def root(stem: str) -> str:
-    """The start of a long word. It joins the forms that the stemmer leaves apart, in most European languages."""
+    """Return the start of a long word. In most European languages, it matches forms that the stemmer misses."""
     return f"{stem[:ROOT_LETTERS]}*" if len(stem) >= ROOT_LETTERS and stem.isalpha() else stem
 
 

@@ -1,4 +1,4 @@
-"""The passages' vectors: a bit a dimension to scan them all, and a byte a dimension to score the best."""
+"""Stores each vector twice: one bit a dimension to scan all passages, and one byte a dimension to score the best."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +9,7 @@ from search.engine.columns import Column
 CENTRE_SAMPLE = 500
 
 
-class Vectors:
+class QuantizedVectors:
     def __init__(self, dimensions: int) -> None:
         self.dimensions = dimensions
         self.scales = Column(np.float32)  # zero where a passage has no vector
@@ -38,7 +38,7 @@ class Vectors:
             column.values[rows] = 0
 
     def agreement(self, query: Vector) -> NDArray[np.int16]:
-        """For every row, how many of its signs are the query's."""
+        """Count, for every row, the signs that it shares with the query."""
         total = np.zeros(len(self.scales), np.int16)
         for column, bits in zip(self._signs, ~self._packed(query[None] > self._query_centre)[0], strict=True):
             total += np.bitwise_count(column.values ^ bits)

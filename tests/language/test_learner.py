@@ -4,7 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from language.extraction import language, own_words, propose, with_real_dates
+from language.extraction import language
+from language.extraction.dates import with_real_dates
+from language.extraction.proposals import propose
+from language.extraction.speech import own_words
 from training import fitting
 from training import learner as training
 

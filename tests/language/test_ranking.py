@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from language import situations
-from language.ranking import ENDS, K1, B, Query, Ranker, best, is_follow_up
+from language.follow_ups import is_follow_up
+from language.ranking import ENDS, K1, B, Query, Ranker, best
 from language.situation_words import situations_by_word
 from language.words import terms
 from training import fitting

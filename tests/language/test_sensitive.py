@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from language import sensitive_words
 from language.embedder import embed
 from language.sensitive import CONTEXT, TOPICS, sensitive_topic
-from language.sensitive_words import Lexicon, is_english, tokens
+from language.sensitive_words import SensitiveLexicon, is_english, tokens
 from training import fitting
 from training.sensitive import scores
 
@@ -125,7 +125,7 @@ def test_word_list_patterns(tmp_path: Path, note: str, expected: list[str]) -> N
         "[health tells]\n*itis, *krebs*, 哮喘\n[sexuality tells]\nゲイ\n",
         encoding="utf-8",
     )
-    assert [role for span in Lexicon([path]).spans(tokens(note)) for role in span.roles] == expected
+    assert [role for span in SensitiveLexicon([path]).spans(tokens(note)) for role in span.roles] == expected
 
 
 @pytest.mark.parametrize(

@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from language.extraction import Proposal
-from learning.model_prompt import Statement, prompt
+from language.extraction.proposals import Proposal
+from learning.model_prompt import PromptMessage, prompt
 from learning.model_reply import BadAnswer, verified
 
 DAY = datetime.date(2024, 3, 10)
 SAID = [
-    Statement("ok thanks", DAY),
-    Statement("I’m a baker; I moved to Turin yesterday. 我住在成都。", DAY, "I am Pip"),
+    PromptMessage("ok thanks", DAY),
+    PromptMessage("I’m a baker; I moved to Turin yesterday. 我住在成都。", DAY, "I am Pip"),
 ]
 NOTE = {"message": 1, "quote": "I'm a baker", "text": "I am a baker", "confidence": 0.9, "replaces": None, "cues": []}
 
@@ -88,5 +88,5 @@ def test_any_answer_gives_only_well_formed_notes(changes):
 
 @given(st.text())
 def test_a_message_stays_text_in_the_prompt(words):
-    _, material = prompt([Statement(words, DAY)], [words], "general", "")
+    _, material = prompt([PromptMessage(words, DAY)], [words], "general", "")
     assert json.loads(material["content"])["messages"][0]["text"] == words

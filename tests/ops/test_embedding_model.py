@@ -9,8 +9,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from core.exceptions import Unreadable
-from language import embedder, other_models, situations
-from language.bert import Bert
+from language import custom_models, embedder, situations
+from language.bert import BertEncoder
 from memory import index_cache, records, reembedding, same_subject, validation
 from memory.models import Memory, NoteVersion
 from ops import embedding_model
@@ -176,14 +176,14 @@ def test_a_persons_lost_model_leaves_the_chat_working_and_is_mended_by_reembed(a
 
 
 def test_an_onnx_export_puts_unrelated_texts_near_zero(exported):
-    embed = other_models.embedding(exported)
+    embed = custom_models.embedding(exported)
     assert embed("my dog") @ embed("a puppy") > 0.4 > 0.15 > abs(embed("my dog") @ embed("quarterly tax forms"))
 
 
 def test_situations_are_used_only_with_the_model_that_they_were_fitted_with(exported, narrow, tmp_path, monkeypatch):
     assert situations.load(exported) is None
     with np.load(situations.FILE) as stored:
-        signature = other_models.embedding(exported)(situations.SIGNATURE)
+        signature = custom_models.embedding(exported)(situations.SIGNATURE)
         np.savez(tmp_path / "recall-any-name.npz", **{**stored, "signature": signature})
     monkeypatch.setattr(situations, "WEIGHTS", tmp_path)
     assert situations.load.__wrapped__(exported) is not None
@@ -212,7 +212,7 @@ def test_the_encoder_computes_what_bert_is_defined_to(tmp_path):
     state = normal(given[1] + linear("attention.output.dense", heard))
     inner = [x * (1 + math.erf(x / math.sqrt(2))) / 2 for x in linear("intermediate.dense", state)]
     expected = normal(state + linear("output.dense", inner))
-    assert Bert(tmp_path / "model.safetensors", config)(pieces)[1] == pytest.approx(expected, abs=1e-3)
+    assert BertEncoder(tmp_path / "model.safetensors", config)(pieces)[1] == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize(

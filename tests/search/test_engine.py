@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from language import date_ranges, embedder
 from language.embedder import embed
-from search.engine import blobs, digesting, hiding, splitting
-from search.engine.digesting import digest
+from search.engine import analyzer, chunking, digest_format, redaction
+from search.engine.analyzer import digest
 from search.engine.index import HistoryIndex
-from search.engine.showing import safe_title, snippet
+from search.engine.snippets import safe_title, snippet
 from training.history import places
 from training.history_material import messages
 
@@ -75,11 +75,11 @@ def test_the_snippet_of_a_long_message_is_the_part_that_matched(query):
 
 
 def test_past_the_bounds_a_message_is_still_guarded_and_found_by_its_words(monkeypatch):
-    monkeypatch.setattr(digesting, "MAX_EMBEDDED_PASSAGES", 2)
-    monkeypatch.setattr(hiding, "MAX_EMBEDDINGS", 2)
+    monkeypatch.setattr(analyzer, "MAX_EMBEDDED_PASSAGES", 2)
+    monkeypatch.setattr(redaction, "MAX_EMBEDDINGS", 2)
     filler = "\n\n".join(text for _, text in messages(12, seed=4))
     past = Past(f"{filler}\n\nI have asthma. The zeppelin is here. My password is Tr0ub4dor&3", "Airships are slow")
-    passages = np.frombuffer(blobs.unpack(past.kept[0][1]).passages, blobs.PASSAGE)
+    passages = np.frombuffer(digest_format.unpack(past.kept[0][1]).passages, digest_format.PASSAGE)
     assert np.count_nonzero(passages["scale"]) == 2
     assert any(shown.endswith("… The zeppelin is here. My password is •••") for shown in past.find("zeppelin"))
 
@@ -280,8 +280,8 @@ def test_a_large_index_finds_the_same_whether_loaded_or_grown():
 @quick
 @given(ODD_TEXT)
 def test_passages_are_short_and_cover_the_text(text):
-    text = hiding.well_formed(text)
-    spans = splitting.passages(text, list(splitting.sentences(text)))
+    text = redaction.well_formed(text)
+    spans = chunking.passages(text, list(chunking.sentences(text)))
     assert all(0 < end - start <= 300 for start, end in spans)
     assert "".join("".join(text[start:end] for start, end in spans).split()) == "".join(text.split())
 

@@ -12,8 +12,11 @@ from hypothesis import strategies as st
 from core.exceptions import Refusal
 from tests.support.conversation_files import write_export
 from tests.transfer.test_markdown_tree import NOTES, NOTHING, PROJECTS, Download, notes, texts
-from transfer.formats import conversations, decoding, json_records, layouts, lines, markdown_tree, tree_upload, zips
-from transfer.formats.chat_exports import read_conversations
+from transfer.formats import markdown_export, markdown_tree, markdown_tree_diff, plain_text
+from transfer.formats.common import decoding, json_records, zips
+from transfer.formats.common.conversations import ConversationMessage
+from transfer.formats.common.entries import ImportEntry
+from transfer.formats.data_export import read_conversations
 from transfer.formats.detection import read_file, read_pasted
 
 MARCH = datetime(2026, 3, 1, 12, tzinfo=UTC)
@@ -112,7 +115,7 @@ def test_dated_lines(text):
 def test_open_webui_librechat_and_mem0(data):
     text = json.dumps(data)
     for content in (text, f"```json\n{text}\n```", text.encode("utf-16"), zipped({"a.json": text, "b.json": {}})):
-        assert read(content) == [layouts.Entry(1, "Keeps bees at home", fields={"created_at": MARCH})]
+        assert read(content) == [ImportEntry(1, "Keeps bees at home", fields={"created_at": MARCH})]
 
 
 def test_a_bare_value_keeps_its_key():
@@ -185,8 +188,8 @@ def test_splitting_does_not_hide_a_secret_from_the_checks():
 @given(st.lists(notes, min_size=1, max_size=5))
 def test_every_export_imports_back(notes):
     export = {"format": "remembrancer", "version": 1, "notes": [{"text": note} for note in notes]}
-    assert said(lines.write(notes), "a.txt") == notes
-    assert said(layouts.write_markdown({None: notes}), "a.md") == notes
+    assert said(plain_text.write(notes), "a.txt") == notes
+    assert said(markdown_export.write_markdown({None: notes}), "a.md") == notes
     assert said(json.dumps(export, ensure_ascii=False), "a.json") == notes
 
 
@@ -212,8 +215,8 @@ def test_conversations_hold_only_what_was_visible(streamed, monkeypatch):
     assert (bees.source, bees.key, bees.title, bees.created_at) == ("ChatGPT", "g1", "Bees", MARCH)
     assert [(m.role, m.text) for m in bees.messages] == [("user", "I keep bees \ufffd"), ("assistant", "Lovely.")]
     assert greeting.messages == [
-        conversations.Said("user", "Hello", MARCH),
-        conversations.Said("assistant", "Hi", MARCH),
+        ConversationMessage("user", "Hello", MARCH),
+        ConversationMessage("assistant", "Hi", MARCH),
     ]
     assert chats(b"\xef\xbb\xbf" + raw([CHATGPT])) == [bees]
 
@@ -239,15 +242,15 @@ def test_the_benchmarks_file_is_read_whole(tmp_path):
 def test_a_tree_comes_back_zipped_again_by_a_desktop():
     download = Download()
     members = {f"memory\\{path}": "\ufeff" + text.replace("\n", "\r\n") for path, text in download.files.items()}
-    upload = tree_upload.read_tree_upload("a.zip", zipped({**members, "__MACOSX/memory/._facts.md": b"\x00\x05"}))
+    upload = markdown_tree.read_tree_upload("a.zip", zipped({**members, "__MACOSX/memory/._facts.md": b"\x00\x05"}))
     assert upload == download.files
-    one = tree_upload.read_tree_upload("renamed", download.files["facts.md"].encode("utf-16"))
+    one = markdown_tree.read_tree_upload("renamed", download.files["facts.md"].encode("utf-16"))
     assert download.compare(one) == NOTHING
 
 
 def test_a_trees_file_in_an_unknown_folder_is_refused():
     with pytest.raises(Refusal, match="unknown_folder"):
-        tree_upload.read_tree_upload("a.zip", zipped({"projects/new/facts.md": "- Not for the account"}))
+        markdown_tree.read_tree_upload("a.zip", zipped({"projects/new/facts.md": "- Not for the account"}))
 
 
 def test_a_page_of_chats_is_no_data_export():
@@ -312,8 +315,8 @@ def read_every_way(content):
         for chat in chats(content):
             assert b"\x00" not in "".join([chat.key, chat.title, *(m.text for m in chat.messages)]).encode()
     with suppress(Refusal):
-        markdown_tree.compare(
-            markdown_tree.read_tree(tree_upload.read_tree_upload("a.md", raw(content))), lambda file: []
+        markdown_tree_diff.compare(
+            markdown_tree.read_tree(markdown_tree.read_tree_upload("a.md", raw(content))), lambda file: []
         )
     with suppress(Refusal):
         read_pasted(raw(content).decode(errors="surrogateescape"))

@@ -6,19 +6,20 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from language.tidy import tidy
-from transfer.formats import layouts, lines, markdown_tree
-from transfer.formats.layouts import Section
-from transfer.formats.markdown_tree import Addition, Change, Changes, Leaf, Removal
+from transfer.formats import markdown_export, markdown_tree, markdown_tree_diff, plain_text
+from transfer.formats.common.entries import ProjectRef
+from transfer.formats.markdown_tree import TreeNote
+from transfer.formats.markdown_tree_diff import AddedLine, ChangedLine, RemovedLine, TreeDiff
 
 APOLLO, GARDEN = UUID(int=101), UUID(int=102)
 PROJECTS = {APOLLO: "Apollo", GARDEN: "My garden"}
-LEEDS = Leaf(UUID(int=1), "I live in Leeds", "fact", True, None)
-VET = Leaf(UUID(int=2), "I work as a vet", "fact", False, None)
-TEA = Leaf(UUID(int=3), "我喜欢茶", "preference", False, None)
-BRIEF = Leaf(UUID(int=4), "Answer briefly", "instruction", False, None)
-LAUNCH = Leaf(UUID(int=5), "The launch is in May", "context", False, APOLLO)
+LEEDS = TreeNote(UUID(int=1), "I live in Leeds", "fact", True, None)
+VET = TreeNote(UUID(int=2), "I work as a vet", "fact", False, None)
+TEA = TreeNote(UUID(int=3), "我喜欢茶", "preference", False, None)
+BRIEF = TreeNote(UUID(int=4), "Answer briefly", "instruction", False, None)
+LAUNCH = TreeNote(UUID(int=5), "The launch is in May", "context", False, APOLLO)
 NOTES = [LEEDS, VET, TEA, BRIEF, LAUNCH]
-NOTHING = Changes([], [], [])
+NOTHING = TreeDiff([], [], [])
 
 MARKUP = [
     *"# ## - * + 1. 2) > ``` ~~~ --- === _ __ ** \\ ` | [ ] ( ) { } &amp; &#35; & <b> <!-- --> <script> a 7".split(),
@@ -28,7 +29,7 @@ texts = st.lists(st.sampled_from(MARKUP) | st.text(max_size=5), min_size=1, max_
 notes = texts.map(tidy).filter(bool)
 leaves = st.lists(
     st.builds(
-        Leaf,
+        TreeNote,
         st.uuids(),
         notes,
         st.sampled_from(list(markdown_tree.TOPICS)),
@@ -56,7 +57,9 @@ class Download:
         return self
 
     def compare(self, files=None):
-        return markdown_tree.compare(markdown_tree.read_tree(files or self.files), lambda file: self.held[file.stamp])
+        return markdown_tree_diff.compare(
+            markdown_tree.read_tree(files or self.files), lambda file: self.held[file.stamp]
+        )
 
 
 def test_the_index_points_to_topics_and_projects_and_shows_what_to_read_first():
@@ -77,7 +80,7 @@ def test_agents_get_no_comments():
 
 def test_ordinary_text_is_written_without_backslashes():
     text = "I use C# and snake_case at R&D since 2019. 5 > 3"
-    assert f"- {text}\n" in Download([Leaf(UUID(int=1), text, "fact", False, None)]).files["facts.md"]
+    assert f"- {text}\n" in Download([TreeNote(UUID(int=1), text, "fact", False, None)]).files["facts.md"]
 
 
 @quick
@@ -103,13 +106,13 @@ def test_project_names_neither_escape_nor_collide():
 
 def test_additions_rewordings_and_removals_are_told_apart():
     download = Download().edit("facts.md", "- I live in Leeds\n- I work as a vet", "- Two cats\n- I live in York")
-    assert download.edit("preferences.md", "茶", "咖啡").compare() == Changes(
-        [Addition("facts.md", 3, "Two cats", "fact", None)],
+    assert download.edit("preferences.md", "茶", "咖啡").compare() == TreeDiff(
+        [AddedLine("facts.md", 3, "Two cats", "fact", None)],
         [
-            Change("preferences.md", 3, TEA.id, TEA.text, "我喜欢咖啡", "preference", None),
-            Change("facts.md", 4, LEEDS.id, LEEDS.text, "I live in York", "fact", None),
+            ChangedLine("preferences.md", 3, TEA.id, TEA.text, "我喜欢咖啡", "preference", None),
+            ChangedLine("facts.md", 4, LEEDS.id, LEEDS.text, "I live in York", "fact", None),
         ],
-        [Removal("facts.md", VET.id, VET.text)],
+        [RemovedLine("facts.md", VET.id, VET.text)],
     )
 
 
@@ -131,7 +134,7 @@ def test_order_and_formatting_are_no_change(bullets):
 def test_a_moved_line_changes_kind_and_place(text):
     path = "projects/apollo/context.md"
     download = Download().edit("facts.md", "- I work as a vet\n", "").edit(path, "May\n", f"May\n- {text}\n")
-    assert download.compare() == Changes([], [Change(path, 4, VET.id, VET.text, text, "context", APOLLO)], [])
+    assert download.compare() == TreeDiff([], [ChangedLine(path, 4, VET.id, VET.text, text, "context", APOLLO)], [])
 
 
 def test_a_line_moved_to_a_file_of_no_kind_keeps_its_kind():
@@ -143,12 +146,12 @@ def test_a_line_moved_to_a_file_of_no_kind_keeps_its_kind():
 def test_one_file_under_any_name_keeps_its_place_and_removes_nothing_else():
     text = (download := Download()).files["projects/apollo/context.md"]
     changes = download.compare({"MEMORY.md": text + "- Below the comment\n"})
-    assert changes == Changes([Addition("MEMORY.md", 6, "Below the comment", "context", APOLLO)], [], [])
+    assert changes == TreeDiff([AddedLine("MEMORY.md", 6, "Below the comment", "context", APOLLO)], [], [])
 
 
 def test_an_emptied_file_removes_its_notes():
     changes = Download().edit("instructions.md", "- Answer briefly", "").compare()
-    assert changes == Changes([], [], [Removal("instructions.md", BRIEF.id, BRIEF.text)])
+    assert changes == TreeDiff([], [], [RemovedLine("instructions.md", BRIEF.id, BRIEF.text)])
 
 
 def test_new_files_and_bullets_in_an_index_are_additions():
@@ -177,7 +180,9 @@ def test_an_editors_backup_copy_does_not_pass_for_an_edit():
 def test_every_line_of_a_long_file_can_be_reworded():
     chance = random.Random(1)
     words = ["".join(chance.choices("abcdefghijklmnop", k=6)) for _ in range(300)]
-    many = [Leaf(UUID(int=n), f"I like {' '.join(chance.sample(words, 4))}", "fact", False, None) for n in range(500)]
+    many = [
+        TreeNote(UUID(int=n), f"I like {' '.join(chance.sample(words, 4))}", "fact", False, None) for n in range(500)
+    ]
     changes = Download(many).edit("facts.md", "I like", "We love").compare().changes
     assert [change.id for change in changes] == [leaf.id for leaf in many]
 
@@ -193,7 +198,7 @@ def test_lines_below_a_very_deep_list_are_still_read():
 def test_any_edit_can_be_compared(added, at, path):
     download = Download()
     download.files[path] = download.files[path][:at] + "\n".join(added) + download.files[path][at:]
-    changes = markdown_tree.compare(
+    changes = markdown_tree_diff.compare(
         markdown_tree.read_tree(download.files), lambda file: download.held.get(file.stamp, [])
     )
     touched = [item.id for item in changes.changes + changes.removals]
@@ -203,13 +208,13 @@ def test_any_edit_can_be_compared(added, at, path):
 @quick
 @given(st.lists(notes, max_size=8))
 def test_plain_text_reads_back(notes):
-    assert [note for _, note in lines.read(lines.write(notes))] == notes
+    assert [note for _, note in plain_text.read(plain_text.write(notes))] == notes
 
 
 @quick
 @given(st.lists(notes, max_size=5), st.lists(notes, max_size=5), notes)
 def test_markdown_reads_back(account, project, name):
-    written = layouts.write_markdown({None: account, Section(name, str(APOLLO), "project"): project})
-    read = [(e.text, e.section and vars(e.section)) for e in layouts.read_markdown(written)]
+    written = markdown_export.write_markdown({None: account, ProjectRef(name, str(APOLLO), "project"): project})
+    read = [(e.text, e.section and vars(e.section)) for e in markdown_export.read_markdown(written)]
     section = {"name": name, "id": str(APOLLO), "memory_scope": "project"}
     assert read == [(note, None) for note in account] + [(note, section) for note in project]

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.support.looks import assert_usable
 from tests.transfer.test_conversations import CHATS
 from tests.transfer.test_file_readers import MEMORIES, raw
-from transfer.formats.zips import write_zip
+from transfer.formats.common.zips import write_zip
 
 
 def file(name, content):

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from memory.models import Kind
 from tests.support.cast import Caller
-from transfer.formats.zips import write_zip
+from transfer.formats.common.zips import write_zip
 
 
 def download(caller):

@@ -13,7 +13,7 @@ from core.exceptions import Refusal
 from memory.api.serializers import PlaceSerializer
 from transfer import importing
 from transfer.formats import detection
-from transfer.formats.layouts import Entry
+from transfer.formats.common.entries import ImportEntry
 
 
 class ImportSerializer(PlaceSerializer):
@@ -72,7 +72,7 @@ class ImportPreviewView(BaseAPIView):
         return Response(importing.preview(self.actor, _entries(body), body.get("project")))
 
 
-def _entries(body: dict[str, Any]) -> list[Entry]:
+def _entries(body: dict[str, Any]) -> list[ImportEntry]:
     if ("text" in body) == ("file" in body):
         raise Refusal("invalid", "Give either `text` or `file`.")
     upload = body.get("file")

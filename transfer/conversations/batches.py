@@ -8,13 +8,13 @@ from typing import Any
 import orjson
 
 from core.encryption import Cipher
-from transfer.formats.conversations import Conversation, Said
-from transfer.formats.layouts import Entry, Section
+from transfer.formats.common.conversations import Conversation, ConversationMessage
+from transfer.formats.common.entries import ImportEntry, ProjectRef
 
 MOST_MESSAGES = 400
 MOST_CHARACTERS = 1_000_000
 
-Item = Conversation | Entry
+Item = Conversation | ImportEntry
 
 
 def grouped(items: Iterable[Item]) -> Iterator[list[Item]]:
@@ -41,13 +41,13 @@ def unseal(cipher: Cipher, sealed: bytes | memoryview) -> list[Item]:
 
 
 def _conversation(item: dict[str, Any]) -> Conversation:
-    item["messages"] = [Said(**_dated(said)) for said in item["messages"]]
+    item["messages"] = [ConversationMessage(**_dated(said)) for said in item["messages"]]
     return Conversation(**_dated(item))
 
 
-def _entry(item: dict[str, Any]) -> Entry:
-    item["section"], item["fields"] = item["section"] and Section(**item["section"]), _dated(item["fields"])
-    return Entry(**item)
+def _entry(item: dict[str, Any]) -> ImportEntry:
+    item["section"], item["fields"] = item["section"] and ProjectRef(**item["section"]), _dated(item["fields"])
+    return ImportEntry(**item)
 
 
 def _dated(values: dict[str, Any]) -> dict[str, Any]:

@@ -11,13 +11,13 @@ from accounts.models import Plan
 from chats.models import MAX_MESSAGE, Chat, Message
 from core import secure_delete
 from core.jobs import SLICE_SECONDS
-from language.extraction import propose_for_chat
+from language.extraction.proposals import propose_for_chat
 from memory.change import lock
 from memory.models import Memory
 from memory.policy import Switches, Use
 from transfer.conversations import batches, deduplicate, suggestions
-from transfer.formats.conversations import Conversation
-from transfer.formats.layouts import Entry
+from transfer.formats.common.conversations import Conversation
+from transfer.formats.common.entries import ImportEntry
 from transfer.models import ConversationImport, ImportBatch, ImportedChat, SuggestedNote
 
 
@@ -49,7 +49,7 @@ def _take_in(actor: Actor, memory: Memory, batch: ImportBatch) -> None:
     chats = dict(found)
     earlier = {row.key: row for row in ImportedChat.objects.filter(person=actor.person, key__in=chats)}
     marks = {key: earlier.get(key) or ImportedChat(person=actor.person, key=key) for key in chats}
-    drafts = [suggestions.draft(memory, item) for item in items if isinstance(item, Entry)]
+    drafts = [suggestions.draft(memory, item) for item in items if isinstance(item, ImportEntry)]
     for key, conversation in chats.items():
         drafts += _learn(actor, memory, conversation, marks[key].learned)
 
@@ -80,7 +80,7 @@ def _learn(actor: Actor, memory: Memory, conversation: Conversation, start: int)
     return [
         suggestions.draft(
             memory,
-            Entry(0, proposal.text, fields={"created_at": conversation.messages[position].created_at}),
+            ImportEntry(0, proposal.text, fields={"created_at": conversation.messages[position].created_at}),
             proposal.confidence,
         )
         for position, proposal in propose_for_chat(said)

@@ -18,7 +18,7 @@ from memory.models import Memory
 from memory.validation import CheckedText
 from transfer import importing
 from transfer.conversations import batches
-from transfer.formats.layouts import Entry, Section
+from transfer.formats.common.entries import ImportEntry, ProjectRef
 from transfer.models import ConversationImport, ImportBatch, ImportedChat, SuggestedNote
 
 LIFE = timedelta(days=30)
@@ -30,7 +30,7 @@ def of(actor: Actor) -> QuerySet[SuggestedNote]:
     return SuggestedNote.objects.filter(person=actor.person, created_at__gte=timezone.now() - LIFE)
 
 
-def draft(memory: Memory, entry: Entry, confidence: float | None = None) -> SuggestedNote | None:
+def draft(memory: Memory, entry: ImportEntry, confidence: float | None = None) -> SuggestedNote | None:
     """None for a secret, and for a learned text that could not be a note. The person may want a saved one anyway."""
     if holds_secret(entry.text) if confidence is None else CheckedText(entry.text).refusal(memory):
         return None
@@ -58,18 +58,18 @@ def store(actor: Actor, drafts: list[SuggestedNote]) -> None:
         mine.filter(pk__in=list(ranked.values_list("pk", flat=True)[most:])).delete()
 
 
-def opened(memory: Memory, offer: SuggestedNote) -> Entry:
+def opened(memory: Memory, offer: SuggestedNote) -> ImportEntry:
     """Its line is the offer's id."""
-    return replace(cast(Entry, batches.unseal(memory.cipher, offer.sealed)[0]), line=offer.pk)
+    return replace(cast(ImportEntry, batches.unseal(memory.cipher, offer.sealed)[0]), line=offer.pk)
 
 
-def entries(actor: Actor) -> list[Entry]:
+def entries(actor: Actor) -> list[ImportEntry]:
     """What the other assistant had saved, and then what was learned, each newest first."""
     actor.require_whole_account()
     memory = queries.memory_of(actor)
     rows = sorted(of(actor).order_by(F("said_at").desc(nulls_last=True), "pk"), key=lambda o: o.confidence is not None)
     found = [opened(memory, offer) for offer in rows]
-    sections: dict[str, Section] = {}
+    sections: dict[str, ProjectRef] = {}
     for entry in found:
         if entry.section:  # an import tells projects apart by identity
             entry.section = sections.setdefault(entry.section.id, entry.section)

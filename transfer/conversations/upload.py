@@ -16,7 +16,9 @@ from memory.models import Memory
 from memory.policy import Switches, Use
 from transfer.conversations import batches
 from transfer.conversations.spool import CHUNK, Spool
-from transfer.formats import conversations, data_exports, decoding
+from transfer.formats import data_export
+from transfer.formats.common import decoding
+from transfer.formats.common.conversations import Conversation
 from transfer.models import ConversationImport, ImportBatch
 
 MAX_CONVERSATIONS = 100_000
@@ -58,8 +60,8 @@ def _stage(memory: Memory, upload: IO[bytes], staged: IO[bytes]) -> tuple[int, l
     """Write the sealed batches one after another. Returns the number of conversations, and each batch's size."""
     total, saved, sizes = 0, 0, []
     with tempfile.TemporaryFile(dir=settings.HOME) as file:
-        for batch in batches.grouped(data_exports.read_data_export(io.BufferedReader(Spool(file, upload), CHUNK))):
-            count = sum(isinstance(item, conversations.Conversation) for item in batch)
+        for batch in batches.grouped(data_export.read_data_export(io.BufferedReader(Spool(file, upload), CHUNK))):
+            count = sum(isinstance(item, Conversation) for item in batch)
             total, saved = total + count, saved + len(batch) - count
             if total > MAX_CONVERSATIONS or saved > MAX_SAVED:
                 most = f"{MAX_CONVERSATIONS:,} conversations and {MAX_SAVED:,} memories"

@@ -9,7 +9,7 @@ from accounts.actor import Actor
 from accounts.decorators import page
 from memory.queries import memory_of
 from transfer.conversations import processing, queries, suggestions
-from transfer.formats import decoding
+from transfer.formats.common import decoding
 from transfer.views import review
 
 

@@ -1,9 +1,10 @@
-"""Memory as a tree of Markdown files, and what a person has changed in one. docs/formats.md shows the layout."""
+"""Writes and reads memory as a tree of Markdown files. docs/formats.md shows the layout."""
 
+import io
 import posixpath
 import re
 import unicodedata
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from urllib.parse import quote, unquote
@@ -11,12 +12,16 @@ from uuid import UUID
 
 from markdown_it.common.utils import unescapeAll
 
-from language import pairing
+from core.exceptions import Refusal
 from language.tidy import tidy
-from transfer.formats import agent_files, layouts, lines
-from transfer.formats.layouts import Entry, Section, escape
+from transfer.formats import coding_agents, markdown_export
+from transfer.formats.common import lines, markdown
+from transfer.formats.common.decoding import decode, measure, require_few_lines
+from transfer.formats.common.entries import ImportEntry, ProjectRef
+from transfer.formats.common.markdown import escape
+from transfer.formats.common.zips import ZipReader, is_zip
 
-INDEX = agent_files.INDEX
+INDEX = coding_agents.INDEX
 PROJECTS = "projects"
 TOPICS = {
     "instruction": "Instructions",
@@ -25,11 +30,13 @@ TOPICS = {
     "context": "Context",
     "other": "Other",
 }
+SUPPORTED = "Upload the zip from Browse memories, or one of its Markdown files."
 
+_MARKDOWN_FILES = r"[^/]*\.(?:md|markdown)"
 _FILE_NAMES = {kind: f"{title.lower()}.md" for kind, title in TOPICS.items()}
 _IN_PROJECT = " in project: "
 _MAX_SLUG = 40
-_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")  # names that Windows gives no folder
+_DEVICE = re.compile(r"con|prn|aux|nul|(?:com|lpt)\d")  # Windows forbids these as folder names
 _COMMENT = re.compile(
     rf"(?<!\\)<!--\s*remembrancer\s+(?P<kind>index|{'|'.join(TOPICS)})"
     r"\s+(?:account|project\s+(?P<place>[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}))"
@@ -39,11 +46,10 @@ _TITLE = re.compile(rf"(?:# )?\w+{_IN_PROJECT}(.+)")
 _COMMENT_LINE = re.compile(rf"(?:\A|[\r\n])[ \t]*{_COMMENT.pattern}")
 _BULLET = re.compile(r"\s*(?:[-*+]|\d+[.)])\s|\s*•")
 _LINK = re.compile(r"\[.*\]\([^()\s]*\.md\)")
-_REWORDED, _REWORDED_AND_MOVED = 0.4, 0.6  # the least likeness of a line to the note that it replaces
 
 
 @dataclass(frozen=True)
-class Leaf:
+class TreeNote:
     id: UUID
     text: str
     kind: str
@@ -54,51 +60,17 @@ class Leaf:
 @dataclass(frozen=True)
 class TopicFile:
     path: str
-    kind: str | None  # None in an index, and in a new file that is named for no kind
+    kind: str | None  # is None in an index, and in a new file whose name is not that of a kind
     place: UUID | None
-    stamp: str  # empty where the file has none
+    stamp: str  # is empty if the file has none
     lines: list[tuple[int, str]]
 
 
-@dataclass(frozen=True)
-class Addition:
-    path: str
-    line: int
-    text: str
-    kind: str | None
-    place: UUID | None
+Stamp = Callable[[list[TreeNote]], str]
 
 
-@dataclass(frozen=True)
-class Change:
-    path: str
-    line: int
-    id: UUID
-    old: str
-    text: str
-    kind: str
-    place: UUID | None
-
-
-@dataclass(frozen=True)
-class Removal:
-    path: str
-    id: UUID
-    old: str
-
-
-@dataclass(frozen=True)
-class Changes:
-    additions: list[Addition]
-    changes: list[Change]
-    removals: list[Removal]
-
-
-Stamp = Callable[[list[Leaf]], str]
-
-
-def write_tree(notes: list[Leaf], projects: dict[UUID, str], stamp: Stamp | None = None) -> dict[str, str]:
-    """Each file's path and text. Without `stamp` the files have no comments, and are for reading only."""
+def write_tree(notes: list[TreeNote], projects: dict[UUID, str], stamp: Stamp | None = None) -> dict[str, str]:
+    """Return each file's path and text. Without `stamp` the files have no comments, and are for reading only."""
     by_place = defaultdict(list)
     for note in notes:
         by_place[note.place].append(note)
@@ -115,19 +87,19 @@ def write_tree(notes: list[Leaf], projects: dict[UUID, str], stamp: Stamp | None
 
 
 def apart(written: str) -> tuple[str, str, str]:
-    """A file from `write_tree` as its text, its comment, and a key that holds no name of the person's."""
+    """Split a file from `write_tree` into its text, its comment, and a key that holds no project name."""
     comment = _comment(written)
     assert comment is not None
     return written[: comment.start()].rstrip() + "\n", comment[0], f"{comment['place'] or 'account'}.{comment['kind']}"
 
 
-def keys_of(note: Leaf) -> list[str]:
-    """The keys of the files that show a note."""
+def keys_of(note: TreeNote) -> list[str]:
+    """Return the keys of the files that show a note."""
     return [f"{note.place or 'account'}.{kind}" for kind in ([note.kind, "index"] if note.pinned else [note.kind])]
 
 
 def read_tree(files: dict[str, str]) -> list[TopicFile]:
-    """The topic files, and any index that has bullets added to it. `strays` names the files that are left out."""
+    """Read the topic files, and any index that has bullets added to it. The files that `strays` lists are skipped."""
     places = _folder_places(files)
     found = []
     for path, text in files.items():
@@ -140,7 +112,7 @@ def read_tree(files: dict[str, str]) -> list[TopicFile]:
 
 
 def strays(files: dict[str, str]) -> list[str]:
-    """The files of which neither their comment nor their folder tells whose notes they hold."""
+    """List the files that have no comment and lie in a folder that belongs to no project."""
     places = _folder_places(files)
     return [path for path, text in files.items() if posixpath.dirname(path) not in places and not _comment(text)]
 
@@ -150,79 +122,22 @@ def is_tree(files: dict[str, str]) -> bool:
     return any(map(_COMMENT_LINE.search, files.values()))
 
 
-def read_entries(files: dict[str, str]) -> Iterator[Entry]:
-    """The tree as an import sees it: every line is new, and a project is known by its id and its name."""
+def read_entries(files: dict[str, str]) -> Iterator[ImportEntry]:
+    """Read the tree as an import: every line is new, and a project is known by its id and its name."""
     topics = read_tree(files) + [_read_file(path, files[path], None) for path in strays(files)]
-    sections: dict[UUID | None, Section] = {}
+    sections: dict[UUID | None, ProjectRef] = {}
     for topic in topics:
         if topic.place and (title := next(filter(None, map(_title, lines.split(files[topic.path]))), None)):
-            sections.setdefault(topic.place, Section(title, str(topic.place)))
+            sections.setdefault(topic.place, ProjectRef(title, str(topic.place)))
     for topic in topics:
         if topic.place and topic.place not in sections:
-            sections[topic.place] = Section(f"Project {topic.place.hex[:8]}", str(topic.place))
+            sections[topic.place] = ProjectRef(f"Project {topic.place.hex[:8]}", str(topic.place))
         for number, text in topic.lines:
-            yield Entry(number, text, sections.get(topic.place), {"kind": topic.kind} if topic.kind else {})
-
-
-def compare(files: list[TopicFile], base: Callable[[TopicFile], list[Leaf]]) -> Changes:
-    """What the person did to the files. `base` gives the notes that a stamped file held when it was written."""
-    gone: dict[UUID, tuple[str, Leaf]] = {}
-    kept: set[UUID] = set()
-    new: list[Addition] = []
-    for file in files:
-        held = base(file) if file.stamp else []
-        gone |= {note.id: (file.path, note) for note in held}
-        written = [Addition(file.path, number, text, file.kind, file.place) for number, text in file.lines]
-        untouched = _same_text(held, written)
-        kept |= {note.id for note in untouched.values()}
-        new += [line for line in written if line not in untouched]
-    gone = {key: value for key, value in gone.items() if key not in kept}  # a copied file holds the same notes again
-
-    paired = _same_text([note for _, note in gone.values()], new)
-    left: dict[str, tuple[list[Leaf], list[Addition]]] = defaultdict(lambda: ([], []))
-    moved = {note.id for note in paired.values()}
-    for path, note in gone.values():
-        if note.id not in moved:
-            left[path][0].append(note)
-    for line in new:
-        if line not in paired:
-            left[line.path][1].append(line)
-    for notes, written in left.values():
-        paired |= _like_text(notes, written, _REWORDED)
-    for note in paired.values():
-        del gone[note.id]
-    rest = [line for line in new if line not in paired]
-    for line, note in _like_text([note for _, note in gone.values()], rest, _REWORDED_AND_MOVED).items():
-        paired[line] = gone.pop(note.id)[1]
-
-    return Changes(
-        [line for line in new if line not in paired],
-        [change for line in new if line in paired and (change := _change(paired[line], line))],
-        [Removal(path, note.id, note.text) for path, note in gone.values()],
-    )
-
-
-def _same_text(notes: list[Leaf], written: list[Addition]) -> dict[Addition, Leaf]:
-    waiting: dict[str, deque[Leaf]] = defaultdict(deque)
-    for note in notes:
-        waiting[tidy(note.text)].append(note)
-    return {line: waiting[line.text].popleft() for line in written if waiting.get(line.text)}
-
-
-def _like_text(notes: list[Leaf], written: list[Addition], least: float) -> dict[Addition, Leaf]:
-    pairs = pairing.pair([note.text for note in notes], [line.text for line in written], least)
-    return {written[after]: notes[before] for before, after in pairs}
-
-
-def _change(note: Leaf, line: Addition) -> Change | None:
-    kind = line.kind or note.kind
-    if (line.text, kind, line.place) == (tidy(note.text), note.kind, note.place):
-        return None
-    return Change(line.path, line.line, note.id, note.text, line.text, kind, line.place)
+            yield ImportEntry(number, text, sections.get(topic.place), {"kind": topic.kind} if topic.kind else {})
 
 
 def _write_place(
-    place: UUID | None, whose: str, notes: list[Leaf], stamp: Stamp | None, ending: list[str]
+    place: UUID | None, whose: str, notes: list[TreeNote], stamp: Stamp | None, ending: list[str]
 ) -> dict[str, str]:
     topics = {kind: held for kind in TOPICS if (held := [note for note in notes if note.kind == kind])}
     index = [f"# Memory{whose}"]
@@ -245,12 +160,12 @@ def _write_comment(kind: str, place: UUID | None, stamp: str) -> str:
     return f"<!-- remembrancer {kind} {f'project {place}' if place else 'account'}{sealed} -->"
 
 
-def _count(notes: list[Leaf]) -> str:
+def _count(notes: list[TreeNote]) -> str:
     return "1 note" if len(notes) == 1 else f"{len(notes):,} notes"
 
 
 def _folders(names: dict[UUID, str]) -> dict[UUID, str]:
-    """A folder for each project: letters, digits and hyphens, and distinct even where letter case is ignored."""
+    """Name each project's folder in letters, digits and hyphens. The names differ even if case is ignored."""
     folders, taken = {}, set()
     for place, name in sorted(names.items(), key=lambda item: (item[1].casefold(), item[0])):
         letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in unicodedata.normalize("NFKC", name))
@@ -266,7 +181,7 @@ def _folders(names: dict[UUID, str]) -> dict[UUID, str]:
 
 
 def _comment(text: str) -> re.Match[str] | None:
-    """The file's own comment is its last: lines pasted from another file may have brought one along."""
+    """Find the file's last comment. An earlier one may have been pasted in from another file."""
     return next(reversed(list(_COMMENT.finditer(text))), None)
 
 
@@ -279,7 +194,7 @@ def _place(comment: re.Match[str]) -> UUID | None:
 
 
 def _folder_places(files: dict[str, str]) -> dict[str, UUID | None]:
-    """A folder belongs where its index says, or else where all of its topic files say."""
+    """A folder belongs to the project that its index names, or else to the one that all its topic files name."""
     indexes, topics = {}, defaultdict(set)
     for path, text in files.items():
         if (comment := _comment(text)) and comment["kind"] == "index":
@@ -291,9 +206,9 @@ def _folder_places(files: dict[str, str]) -> dict[str, UUID | None]:
 
 def _read_file(path: str, text: str, place: UUID | None) -> TopicFile:
     comment, name = _comment(text), posixpath.basename(path).lower()
-    _, body = agent_files.front_matter(text.removeprefix("\ufeff"))
+    _, body = markdown.front_matter(text.removeprefix("\ufeff"))
     body = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), body)
-    found = [(entry.line, entry.text) for entry in layouts.read_markdown(body)]
+    found = [(entry.line, entry.text) for entry in markdown_export.read_markdown(body)]
     if comment["kind"] == "index" if comment else name == INDEX.lower():
         source = lines.split(body)
         added = [(number, note) for number, note in found if _BULLET.match(source[number - 1])]
@@ -302,3 +217,47 @@ def _read_file(path: str, text: str, place: UUID | None) -> TopicFile:
         return TopicFile(path, comment["kind"], place, unquote(comment["stamp"] or ""), found)
     kind = next((kind for kind in TOPICS if name in (_FILE_NAMES[kind], f"{kind}.md")), None)
     return TopicFile(path, kind, place, "", found)
+
+
+def read_tree_upload(name: str, content: bytes) -> dict[str, str]:
+    """Read an uploaded zip or single file, and return each file's path in the tree with its text."""
+    file = io.BytesIO(content)
+    size = measure(file)
+    files = _files_of_zip(ZipReader(file, size)) if is_zip(file) else _single_file(name, decode(content))
+    if misplaced := strays(files):
+        raise Refusal(
+            "unknown_folder",
+            f"{misplaced[0][-200:]} is in a folder that belongs to no project. "
+            f"Move it beside the {INDEX} of the account or of a project.",
+        )
+    return {path: "\n".join(lines.split(text)) for path, text in files.items()}
+
+
+def read_edited(path: str, text: str) -> dict[str, str]:
+    """Read one file that was edited in the browser."""
+    require_few_lines([text])
+    return {path: "\n".join(lines.split(text))}
+
+
+def without_top_folders(files: dict[str, str]) -> dict[str, str]:
+    """Remove the folders that all paths share. Zipping an unpacked folder puts every path inside that folder."""
+    shared = posixpath.commonprefix([path.split("/")[:-1] for path in files])
+    depth = len(shared)
+    # A project's files keep their folder, or they would pass for the account's.
+    if PROJECTS in shared[-2:] and not is_tree(files):
+        depth = shared.index(PROJECTS)
+    return {path.split("/", depth)[-1]: text for path, text in files.items()}
+
+
+def _files_of_zip(archive: ZipReader) -> dict[str, str]:
+    if not (paths := archive.paths(_MARKDOWN_FILES)):
+        raise archive.unknown(SUPPORTED)
+    return without_top_folders(archive.texts(paths))
+
+
+def _single_file(name: str, text: str) -> dict[str, str]:
+    require_few_lines([text])
+    files = {posixpath.basename(name.replace("\\", "/")): text}
+    if not is_tree(files) and not name.lower().endswith((".md", ".markdown", ".txt")):
+        raise Refusal("unknown_layout", f"This is not a Markdown file. {SUPPORTED}")
+    return files

@@ -15,8 +15,8 @@ from core.api.fields import StrictCharField
 from core.api.parsers import JSONParser
 from core.downloads import download
 from core.exceptions import Refusal
-from transfer.formats.tree_upload import read_edited, read_tree_upload
-from transfer.formats.zips import write_zip
+from transfer.formats.common.zips import write_zip
+from transfer.formats.markdown_tree import read_edited, read_tree_upload
 from transfer.tree import browsing, editing
 from transfer.tree.planning import EditAction, EditStep
 

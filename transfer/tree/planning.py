@@ -17,7 +17,7 @@ from memory.same_subject import find_match
 from memory.scope import NoteScope, Place
 from memory.validation import CheckedText
 from projects import queries as projects
-from transfer.formats import markdown_tree
+from transfer.formats import markdown_tree, markdown_tree_diff
 from transfer.tree import stamps
 
 
@@ -87,7 +87,7 @@ class _Planner:
         self.outdated: list[EditStep] = []
 
     def plan(self, files: list[markdown_tree.TopicFile]) -> list[EditStep]:
-        found = markdown_tree.compare(files, self.held_by)
+        found = markdown_tree_diff.compare(files, self.held_by)
         steps = [*map(self.changed, found.changes), *map(self.added, found.additions)]
         steps += map(self.removed, found.removals)
         self.touched = {step.note.id for step in steps if step.note}
@@ -102,7 +102,7 @@ class _Planner:
         _require_fit(sum(map(_growth, steps)), limit - kept)
         return sorted(steps + self.outdated, key=lambda step: (step.path, step.line is None, step.line))
 
-    def held_by(self, file: markdown_tree.TopicFile) -> list[markdown_tree.Leaf]:
+    def held_by(self, file: markdown_tree.TopicFile) -> list[markdown_tree.TreeNote]:
         """The notes in a file when it was downloaded. One that has gone since has a stand-in, so it stays gone."""
         if not (stamp := stamps.read(file.stamp)):
             return []
@@ -116,12 +116,14 @@ class _Planner:
                 detail = "Deleted or moved since the download, and stays so."
                 self.outdated.append(EditStep(EditAction.SKIP, file.path, number, text, detail=detail))
         self.downloaded_at = min(self.downloaded_at, revision)
-        return [markdown_tree.Leaf(note_id, text, file.kind or "", False, file.place) for text, note_id in ids.items()]
+        return [
+            markdown_tree.TreeNote(note_id, text, file.kind or "", False, file.place) for text, note_id in ids.items()
+        ]
 
-    def added(self, line: markdown_tree.Addition | markdown_tree.Change) -> EditStep:
+    def added(self, line: markdown_tree_diff.AddedLine | markdown_tree_diff.ChangedLine) -> EditStep:
         return EditStep(EditAction.ADD, line.path, line.line, line.text, line.kind, line.place)
 
-    def changed(self, line: markdown_tree.Change) -> EditStep:
+    def changed(self, line: markdown_tree_diff.ChangedLine) -> EditStep:
         if note := self.still(line.id, line.old):
             moved = [
                 *([f"Becomes {Kind(line.kind).label}."] if line.kind != note.kind else []),
@@ -136,7 +138,7 @@ class _Planner:
             )
         return self.added(line)
 
-    def removed(self, line: markdown_tree.Removal) -> EditStep:
+    def removed(self, line: markdown_tree_diff.RemovedLine) -> EditStep:
         if note := self.still(line.id, line.old):
             return EditStep(EditAction.REMOVE, line.path, None, line.old, note=note)
         return EditStep(EditAction.SKIP, line.path, None, line.old, detail="Reworded since the download, and stays.")

@@ -12,7 +12,7 @@ from memory.records import Wording
 from memory.scope import NoteScope
 from projects.models import Project
 from transfer.formats import markdown_tree
-from transfer.formats.layouts import escape
+from transfer.formats.common.markdown import escape
 
 DESCRIPTION = (
     "Read one file of the user's saved notes. Start with MEMORY.md, the index, and then read the topic files that "
@@ -53,14 +53,14 @@ def open_file(
     return _unable_to_pose(text), held
 
 
-def leaves(wordings: list[Wording]) -> list[markdown_tree.Leaf]:
+def leaves(wordings: list[Wording]) -> list[markdown_tree.TreeNote]:
     """Oldest first."""
     return [_leaf(wording) for wording in sorted(wordings, key=lambda wording: wording.note.sequence)]
 
 
-def _leaf(wording: Wording) -> markdown_tree.Leaf:
+def _leaf(wording: Wording) -> markdown_tree.TreeNote:
     note = wording.note
-    return markdown_tree.Leaf(note.id, wording.text, note.kind, note.pinned, note.project)
+    return markdown_tree.TreeNote(note.id, wording.text, note.kind, note.pinned, note.project)
 
 
 def _fitted(text: str, held: list[Wording], room: int) -> tuple[str, list[Wording]]:

@@ -16,9 +16,9 @@ from core.downloads import download
 from core.exceptions import Refusal
 from core.views import cleaned, go_to
 from transfer.formats import markdown_tree
-from transfer.formats.decoding import MAX_TEXT_BYTES
-from transfer.formats.tree_upload import read_edited, read_tree_upload
-from transfer.formats.zips import write_zip
+from transfer.formats.common.decoding import MAX_TEXT_BYTES
+from transfer.formats.common.zips import write_zip
+from transfer.formats.markdown_tree import read_edited, read_tree_upload
 from transfer.tree import browsing, editing
 
 FIRST = "account.index"

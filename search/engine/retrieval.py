@@ -1,6 +1,6 @@
-"""Ranks messages in three rounds, each dearer and narrower than the last.
+"""Ranks messages in three rounds, each slower and narrower than the last.
 
-1. Every passage gets rough points for its signs, its words and its date.
+1. Every passage gets rough points for the signs of its vector, its words and its date.
 2. The best few hundred are scored exactly.
 3. The best of those, and the messages around them, are scored in context: a reply often has the answer, while the
    message before it has the words.
@@ -10,22 +10,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from language.embedder import Vector
-from search.engine.question import Question
-from search.engine.signals import Meaning, Words, timeliness
-from search.engine.tables import NONE, Tables
+from search.engine.query_parser import ParsedQuery
+from search.engine.scorers import KeywordScorer, SemanticScorer, date_scores
+from search.engine.tables import NONE, IndexTables
 
-Found = tuple[int, float]  # a passage's row, and its message's score
+ScoredRow = tuple[int, float]  # a passage's row, and its message's score
 
 SCORE_ALL_BELOW = 1_000
 SHORTLIST = 400
 SEEDS = 40
 PASSAGES_OF_A_NEIGHBOUR = 8
 
-# A weight of 1 is one standard deviation of meaning.
-PASSAGE_WORDS = 3.0  # by rarity; picks the passages, and says how strong a message is as context
-SNIPPET_WORDS = 0.7  # by rarity; within one message the subject's words are everywhere, so meaning picks the snippet
-ROUGH_WORDS = 5.0  # by rarity; stands for all the weights of words in the first round
-EVERY_WORD = 3.0  # so that a name or a number is found even where it means nothing to the model
+# A weight of 1 equals one standard deviation of semantic similarity. "By rarity" means that rare words count more.
+PASSAGE_WORDS = 3.0  # by rarity. It picks the passages, and sets how strong a message is as context
+SNIPPET_WORDS = 0.7  # by rarity. It is low, since a message repeats its subject's words in most passages
+ROUGH_WORDS = 5.0  # by rarity. It replaces all the other weights of words in the first round
+EVERY_WORD = 3.0  # this finds a name or a number that means nothing to the model
 OWN_WORDS = 1.5  # by rarity
 WORD_COUNT = 1.3
 WORDS_NEARBY = 2.1  # by rarity, within two messages
@@ -34,23 +34,23 @@ DATE = 6.0
 QUESTION_BEFORE = 0.4
 TWO_AWAY = 0.15
 CHAT = 0.6
-UNRELATED = 0.18  # the cosine below which a message needs a word or a neighbour, unless a date is sought
+UNRELATED = 0.18  # below this cosine, a message needs a matching word or neighbour, unless the query names a date
 SUBSTANCE, ENOUGH_TERMS = 0.8, 30  # "thanks!" is rarely what someone is looking for
 
 
-class Search:
-    def __init__(self, tables: Tables, question: Question, visible: NDArray[np.bool_]) -> None:
-        self._tables, self._question, self._visible = tables, question, visible
+class Retriever:
+    def __init__(self, tables: IndexTables, query: ParsedQuery, visible: NDArray[np.bool_]) -> None:
+        self._tables, self._query, self._visible = tables, query, visible
         self._rows = np.flatnonzero(visible)
-        self._boost = 1.0 if question.is_latin else OTHER_SCRIPTS
+        self._boost = 1.0 if query.is_latin else OTHER_SCRIPTS
         self._timely = np.zeros(len(tables.times), np.float32)
-        if question.periods:
+        if query.periods:
             messages = np.zeros(len(tables.times), np.bool_)
             messages[tables.message_of.values[self._rows]] = True
-            self._timely = timeliness(tables.times.values, question.periods, messages)
+            self._timely = date_scores(tables.times.values, query.periods, messages)
 
-    def by_time(self, limit: int) -> list[Found]:
-        """The first message of each chat in the period, the latest chat first; then the second of each, and so on."""
+    def by_time(self, limit: int) -> list[ScoredRow]:
+        """List the first message of each chat in the period, latest chat first, then the second of each, and so on."""
         tables = self._tables
         rows = self._rows[self._timely[tables.message_of.values[self._rows]] == 1]
         messages, firsts = np.unique(tables.message_of.values[rows], return_index=True)
@@ -60,9 +60,9 @@ class Search:
         chosen = order[np.lexsort((-tables.times.values[messages[order]], turns))[:limit]]
         return [(row, 1 / rank) for rank, row in enumerate(rows[firsts[chosen]].tolist(), 1)]
 
-    def by_content(self, vector: Vector, limit: int) -> list[Found]:
-        meaning = Meaning(self._tables.vectors, vector, self._rows)
-        words = Words(self._tables, self._question.stems, self._visible, len(self._rows))
+    def by_content(self, vector: Vector, limit: int) -> list[ScoredRow]:
+        meaning = SemanticScorer(self._tables.vectors, vector, self._rows)
+        words = KeywordScorer(self._tables, self._query.stems, self._visible, len(self._rows))
         rows = self._rows if len(self._rows) < SCORE_ALL_BELOW else self._shortlist(meaning, words)
         messages = self._tables.message_of.values[rows]
         held = words.held_by(rows)
@@ -73,14 +73,14 @@ class Search:
         seeds = rows[best_of_each[: max(SEEDS, limit)]]
         return self._in_context(self._with_neighbours(seeds), meaning, words, limit)
 
-    def _shortlist(self, meaning: Meaning, words: Words) -> NDArray:
+    def _shortlist(self, meaning: SemanticScorer, words: KeywordScorer) -> NDArray:
         points, unit = meaning.roughly()
         unit *= self._boost
         for holders, rarity in zip(words.holders, words.rarities.tolist(), strict=True):
             points[holders] += round(unit * ROUGH_WORDS * rarity)
-        if self._question.periods:
+        if self._query.periods:
             points += (self._timely * (unit * DATE)).astype(np.int16).take(self._tables.message_of.values)
-        # Selecting among all rows is slow, so a sample first gives a floor that about twice enough of them reach.
+        # Selecting among all rows is slow, so a sample first gives a floor that about 2 × SHORTLIST rows reach.
         step = max(1, min(len(self._rows) // (4 * SHORTLIST), 16))
         sample, rank = points[self._rows[::step]], 2 * SHORTLIST // step
         floor = np.partition(sample, -rank)[-rank] if rank < len(sample) else 0
@@ -88,7 +88,7 @@ class Search:
         return np.sort(rows[np.argsort(-points[rows], kind="stable")[:SHORTLIST]])
 
     def _with_neighbours(self, seeds: NDArray) -> NDArray:
-        """The seeds, and the opening passages of every message within two of one."""
+        """Return the seeds, and the opening passages of every message that is at most two away from a seed."""
         table = self._tables.messages.values
         messages = self._tables.message_of.values[seeds]
         for _ in range(2):
@@ -99,7 +99,7 @@ class Search:
         rows = (near["first"][:, None] + offsets)[offsets < near["count"][:, None]]
         return _distinct(np.concatenate([seeds, rows[self._visible[rows]]]))
 
-    def _in_context(self, rows: NDArray, meaning: Meaning, words: Words, limit: int) -> list[Found]:
+    def _in_context(self, rows: NDArray, meaning: SemanticScorer, words: KeywordScorer, limit: int) -> list[ScoredRow]:
         owners = self._tables.message_of.values[rows]
         starts = np.flatnonzero(np.diff(owners, prepend=NONE))
         messages = owners[starts]
@@ -111,10 +111,10 @@ class Search:
         complete = self._boost * EVERY_WORD * words.completeness(held)
         best = np.lexsort((-strength - complete, owners))[starts]
         shown = best
-        if self._question.is_latin:
+        if self._query.is_latin:
             shown = np.lexsort((-closeness - SNIPPET_WORDS * rarity - complete, owners))[starts]
 
-        # One more column, of nothing, stands for a neighbour that is not among these messages.
+        # An extra column of zeros stands for a neighbour that is not among these messages.
         before, after = _places(table["before"], messages), _places(table["after"], messages)
         lent = np.append(np.maximum(strength[best] - 1, 0), 0)
         holds = np.zeros((len(held), len(messages) + 1), np.bool_)
@@ -132,19 +132,19 @@ class Search:
         scores += SUBSTANCE * np.log1p(np.minimum(table["terms"], ENOUGH_TERMS))
         scores += self._boost * DATE * self._timely[messages]
         close = np.append(np.maximum.reduceat(closeness, starts) >= meaning.score_of(UNRELATED), False)
-        related = (close | close[before] | close[after] | nearby.any(axis=0))[:-1] | bool(self._question.periods)
+        related = (close | close[before] | close[after] | nearby.any(axis=0))[:-1] | bool(self._query.periods)
         order = np.lexsort((-self._tables.times.values[messages], -scores))
         chosen = order[related[order]][:limit]
         return list(zip(rows[shown[chosen]].tolist(), scores[chosen].tolist(), strict=True))
 
 
 def _distinct(values: NDArray) -> NDArray:
-    """As `np.unique`, which is several times slower on so few."""
+    """Do what `np.unique` does. That function is several times slower on so few values."""
     values = np.sort(values)
     return values[np.diff(values, prepend=NONE) > 0]
 
 
 def _places(wanted: NDArray, messages: NDArray) -> NDArray:
-    """Where each wanted message is among the sorted messages. A missing one, and one more at the end, lie past them."""
+    """Find each wanted message's position. A missing one, and an extra one at the end, get `len(messages)`."""
     places = messages.searchsorted(wanted)
     return np.append(np.where(messages.take(places, mode="clip") == wanted, places, len(messages)), len(messages))

@@ -1,4 +1,4 @@
-"""Bytes to text, and how much of either a file may hold."""
+"""Decodes bytes to text, and limits how much a file may hold."""
 
 import io
 import math
@@ -9,13 +9,13 @@ from typing import IO
 from charset_normalizer import from_bytes
 
 from core.exceptions import Refusal
-from transfer.formats import lines
+from transfer.formats.common import lines
 
 MB = 1024 * 1024
 MAX_UPLOAD_BYTES = 1024 * MB
-MAX_TEXT_BYTES = 16 * MB  # of anything that is held whole: a text file, a zip's text files, the memories in JSON
+MAX_TEXT_BYTES = 16 * MB  # limits what is held in memory: a text file, a zip's text files, the memories in JSON
 MAX_FILE_LINES = 50_000
-# What Notepad and Word write: Unicode, or the Windows code page of the languages that the checks know.
+# Notepad and Word write Unicode or a Windows code page. These pages cover the languages that the checks know.
 ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "cp932", "gbk"]
 
 _HIGH_BYTES = bytes(range(128, 256))
@@ -27,7 +27,7 @@ def decode(content: bytes) -> str:
     require_text_size(len(content))
     likely = _likely_encodings(content)
     readings = from_bytes(content, cp_isolation=likely, threshold=math.inf, preemptive_behaviour=False)
-    # Valid UTF-8 is no accident, but by looks alone a few Chinese words among markup rank higher as Japanese.
+    # Valid UTF-8 always wins. The library would take a few Chinese words among markup for a Japanese code page.
     decoded = next((reading for reading in readings if "utf_8" in reading.could_be_from_charset), readings.best())
     text = str(decoded)
     if decoded is None or "\x00" in text or content.startswith((b"{\\rtf", b"%PDF")):
@@ -50,7 +50,7 @@ def not_text() -> Refusal:
 
 
 def measure(file: IO[bytes]) -> int:
-    """The size of an upload, which is left at its start."""
+    """Return the size of an upload, and rewind it."""
     file.seek(0, io.SEEK_END)
     size = file.tell()
     file.seek(0)

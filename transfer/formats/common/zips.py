@@ -1,4 +1,4 @@
-"""Zip files, read in place within limits. Nothing is ever unpacked to disk."""
+"""Reads zip files in place, within limits. Nothing is ever unpacked to disk."""
 
 import io
 import re
@@ -10,13 +10,13 @@ from contextlib import contextmanager
 from typing import IO, Any
 
 from core.exceptions import Refusal
-from transfer.formats import json_records
-from transfer.formats.decoding import MB, decode, not_text, require_few_lines, require_text_size
+from transfer.formats.common import json_records
+from transfer.formats.common.decoding import MB, decode, not_text, require_few_lines, require_text_size
 
 MAX_MEMBERS = 20_000
 MAX_EXPANDED_BYTES = 4096 * MB
 MAX_EXPANSION = 100  # times the zip's own size. Real exports reach about 10
-FREE_EXPANSION_BYTES = 32 * MB  # below this, any ratio will do
+FREE_EXPANSION_BYTES = 32 * MB  # below this, any ratio is allowed
 
 _MAX_DIRECTORY_BYTES = 400 * MAX_MEMBERS
 _OUTSIDE = re.compile(r"^/|^[A-Za-z]:|(?:^|/)\.\.(?:/|$)")
@@ -39,20 +39,20 @@ def write_zip(files: dict[str, str]) -> bytes:
     return packed.getvalue()
 
 
-class Zip:
+class ZipReader:
     def __init__(self, file: IO[bytes], size: int) -> None:
-        watched: Any = _Watched(file)
+        watched: Any = _DirectoryLimit(file)
         with _refusing_damage():
             self._archive = zipfile.ZipFile(watched)
         watched.opening = False
         members = self._archive.infolist()
-        _require_modest(members, size)
+        _check_limits(members, size)
         self._members = {path: member for member in members if not _JUNK.search(path := _path(member))}
         if _DOCUMENT_PARTS & self._members.keys():
             raise not_text()
 
     def paths(self, name: str) -> list[str]:
-        """The members whose path ends in this pattern, in any folder."""
+        """List the members whose path ends in this pattern, in any folder."""
         pattern = re.compile(rf"(?:^|/)(?:{name})$", re.IGNORECASE)
         return sorted(path for path in self._members if pattern.search(path))
 
@@ -85,8 +85,8 @@ class Zip:
             raise Refusal(refusal.code, f"{path[-200:]}: {refusal.detail}") from None
 
 
-class _Watched:
-    """`zipfile` reads the list of members in one piece and builds it all, before they can be counted."""
+class _DirectoryLimit:
+    """Refuses a huge list of members. `zipfile` would read and build the whole list before they could be counted."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.file, self.opening = file, True
@@ -101,7 +101,7 @@ class _Watched:
         return self.file.read(size)
 
 
-def _require_modest(members: list[zipfile.ZipInfo], size: int) -> None:
+def _check_limits(members: list[zipfile.ZipInfo], size: int) -> None:
     """`zipfile` stops at the size that a member declares, so the declared sizes can be relied on."""
     if len(members) > MAX_MEMBERS:
         raise _too_many()

@@ -10,7 +10,7 @@ import ijson
 
 from core.exceptions import Refusal
 from core.json import MAX_DEPTH, read_json
-from transfer.formats.decoding import MAX_TEXT_BYTES, MB, decode
+from transfer.formats.common.decoding import MAX_TEXT_BYTES, MB, decode
 
 MAX_RECORD_BYTES = 48 * MB
 MAX_RECORD_VALUES = 2_000_000
@@ -24,7 +24,7 @@ _DIGIT_RUN = re.compile(rb"(\d{1,%d})(\d?)" % _MAX_DIGITS)
 
 
 def may_be_json(file: IO[bytes]) -> bool:
-    """Whether an array or an object opens the file, after any byte-order mark."""
+    """Tell whether an array or an object opens the file, after any byte-order mark."""
     start = file.read(4096)
     file.seek(0)
     return start.lstrip(codecs.BOM_UTF8 + codecs.BOM_UTF16 + b"\x00 \t\r\n").startswith((b"[", b"{"))
@@ -32,12 +32,12 @@ def may_be_json(file: IO[bytes]) -> bool:
 
 def of_file(file: IO[bytes], size: int) -> Iterator[Any]:
     """A small file may have been saved again by an editor. A large one is as it was exported, in UTF-8."""
-    return of_text(decode(file.read(size))) if size <= MAX_TEXT_BYTES else _records(_Source(file))
+    return of_text(decode(file.read(size))) if size <= MAX_TEXT_BYTES else _records(_JSONStream(file))
 
 
 def of_text(text: str) -> Iterator[Any]:
     try:
-        yield from _records(_Source(io.BytesIO(text.encode(errors="replace"))))
+        yield from _records(_JSONStream(io.BytesIO(text.encode(errors="replace"))))
     except _InvalidJSON:
         read_json(text)  # this parser's refusal names the line
         raise
@@ -48,8 +48,8 @@ class _InvalidJSON(Refusal):
         super().__init__("malformed_json", "This is not valid JSON in UTF-8.")
 
 
-class _Source:
-    """Feeds the parser. Half of a surrogate pair, as in a message cut inside an emoji, would stop it."""
+class _JSONStream:
+    """Feeds the parser, and replaces lone surrogates, which would stop it. A message cut inside an emoji has one."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self.file = file
@@ -58,7 +58,7 @@ class _Source:
         self.ended = False
 
     def read(self, size: int) -> bytes:
-        if not size:  # the parser asks for nothing to learn the type
+        if not size:  # the parser reads zero bytes to learn whether it gets bytes or text
             return b""
         chunk = self.file.read(size)
         self.record_bytes += len(chunk)
@@ -87,17 +87,17 @@ def _without_endless_numbers(data: bytes) -> bytes:
     return _DIGIT_RUN.sub(lambda run: run[1] + rb"\u003" + run[2] if run[2] else run[0], data)
 
 
-def _records(source: _Source) -> Iterator[Any]:
+def _records(source: _JSONStream) -> Iterator[Any]:
     try:
         events = ijson.basic_parse(source, buf_size=_CHUNK)
         event, value = next(events)
         if event == "start_array":
             for event, value in events:
                 if event != "end_array":
-                    yield _built(event, value, events)
+                    yield _build_value(event, value, events)
                     source.record_bytes = 0
         else:
-            record = _built(event, value, events)
+            record = _build_value(event, value, events)
             next(events, None)  # anything after it is an error
             yield record
     except (ijson.JSONError, ValueError, ArithmeticError):
@@ -106,8 +106,8 @@ def _records(source: _Source) -> Iterator[Any]:
         raise _InvalidJSON from None
 
 
-def _built(event: str, value: Any, events: Iterator[tuple[str, Any]]) -> Any:
-    """The value that begins with this event. The library's own builder has no limits."""
+def _build_value(event: str, value: Any, events: Iterator[tuple[str, Any]]) -> Any:
+    """Build the value that begins with this event. The library's own builder limits neither size nor depth."""
     if event not in ("start_map", "start_array"):
         return value
     inner: Any = {} if event == "start_map" else []

@@ -28,7 +28,7 @@ def sentences(text: str) -> Iterator[Span]:
 
 
 def pieces(text: str, span: Span, longest: int = PASSAGE_LENGTH) -> Iterator[Span]:
-    """The span in parts of similar length, cut at a pause where there is one."""
+    """Cut the span into parts of similar length, at a pause if there is one."""
     start, end = span
     while end - start > longest:
         aim = math.ceil((end - start) / math.ceil((end - start) / longest))
@@ -40,7 +40,7 @@ def pieces(text: str, span: Span, longest: int = PASSAGE_LENGTH) -> Iterator[Spa
 
 
 def passages(text: str, spans: list[Span]) -> list[Span]:
-    """Runs of whole sentences. A paragraph or a heading starts a new passage unless the one before is short."""
+    """Group sentences into passages. A paragraph or a heading starts a new one unless the last is short."""
     found: list[Span] = []
     for start, end in (piece for span in spans for piece in pieces(text, span)):
         if found and end - found[-1][0] <= PASSAGE_LENGTH:

@@ -1,4 +1,4 @@
-"""Cuts what other assistants keep, paragraphs and long values, into texts that fit a note."""
+"""Cuts other assistants' paragraphs and long values into texts that fit a note."""
 
 import re
 from collections.abc import Iterator
@@ -9,8 +9,9 @@ from markdown_it.common.utils import unescapeAll
 
 from language.secrets import find_secrets
 from language.tidy import MAX_NOTE, tidy
-from transfer.formats import layouts, lines
-from transfer.formats.layouts import Entry
+from transfer.formats.common import lines
+from transfer.formats.common.entries import ImportEntry
+from transfer.formats.common.markdown import blocks
 
 LEFT_OUT = "[…]"
 EMPHASISED_HEADING = re.compile(r"(\*{1,3}|_{1,3})[^*_]{0,80}[^*_.!?。]\1:?")
@@ -20,13 +21,13 @@ _MARKUP = re.compile(
 )
 _TAG = re.compile(r"^\[(?:[ xX]|stated|inferred)\] ")
 _PAUSES = [re.compile(pattern) for pattern in (r"[.!?;] |[。！？；]", r"[,:] | [-–—] |[，、：]", " ")]
-_FRAGMENT_BYTES = 16  # "Dr." or "Yes." cannot stand alone. In bytes, since a Chinese sentence has few characters
+_FRAGMENT_BYTES = 16  # "Dr." or "Yes." cannot stand alone. Bytes are counted, since Chinese has few characters
 _WRAPPED_WIDTH = 60
 _WINDOW = 20 * MAX_NOTE
 
 
-def fitted(entry: Entry) -> Iterator[Entry]:
-    """The entry itself if it fits a note, else its sentences."""
+def fit_to_notes(entry: ImportEntry) -> Iterator[ImportEntry]:
+    """Yield the entry if it fits a note, or else its sentences."""
     text = tidy(entry.text)
     if len(text) > MAX_NOTE:
         yield from (replace(entry, text=part, fields=dict(entry.fields), split=True) for part in _cut_safely(text))
@@ -35,8 +36,8 @@ def fitted(entry: Entry) -> Iterator[Entry]:
 
 
 def paragraphs(markdown: str) -> Iterator[tuple[int, str]]:
-    """Each paragraph, list item and block of code as one line of text, with the number of its first line."""
-    _, tokens = layouts.blocks(markdown)
+    """Yield each paragraph, list item and block of code as one line of text, with the number of its first line."""
+    _, tokens = blocks(markdown)
     for position, token in enumerate(tokens):
         first = token.map[0] + 1 if token.map else 1
         if token.type == "inline" and tokens[position - 1].type != "heading_open":
@@ -50,7 +51,7 @@ def paragraphs(markdown: str) -> Iterator[tuple[int, str]]:
 
 
 def plain(markdown: str) -> str:
-    """Without bold marks, escapes, and links to files that will not be there."""
+    """Remove bold marks, escapes, and links to files that are not imported."""
     return tidy(_TAG.sub("", _MARKUP.sub(_shown, markdown)))
 
 
@@ -79,7 +80,7 @@ def _runs_on(line: str) -> bool:
 
 
 def _cut_safely(text: str) -> list[str]:
-    """A cut can part a secret from the words that give it away. No check would find it then, so it is left out."""
+    """If a cut separates a secret from the words that reveal it, no check would find it, so LEFT_OUT replaces it."""
     parts = _cut(text)
     if not (spans := find_secrets(text)):
         return parts
@@ -93,7 +94,7 @@ def _cut(text: str) -> list[str]:
 
 
 def _sentences(text: str) -> Iterator[str]:
-    """A window at a time, so that the work stays in proportion to the text."""
+    """The splitter gets one window at a time, so that the time stays linear."""
     start = 0
     while start < len(text):
         window = text[start : start + _WINDOW]
@@ -115,7 +116,7 @@ def _sentence_ends(text: str) -> list[int]:
 
 
 def _parts(sentence: str) -> Iterator[str]:
-    """A sentence that is too long is cut at its strongest pause, and never so as to leave a scrap."""
+    """A sentence that is too long is cut at its strongest pause, but never so that a tiny part is left."""
     while len(sentence) > MAX_NOTE:
         last = min(MAX_NOTE, len(sentence) - MAX_NOTE // 8)
         cuts = (pause.end() for kind in _PAUSES for pause in [*kind.finditer(sentence, MAX_NOTE // 4, last)][-1:])

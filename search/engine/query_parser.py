@@ -1,4 +1,4 @@
-"""Reads a query: the words to look for, and the times that it names."""
+"""Parses a query into the words to look for and the periods that it names."""
 
 import re
 from dataclasses import dataclass
@@ -7,12 +7,12 @@ from datetime import datetime
 from language import date_ranges
 from language.ranking import Query
 from search.engine import terms
-from search.engine.hiding import well_formed
+from search.engine.redaction import well_formed
 
 LONGEST_QUERY = 2_000
 MAX_MENTIONS = 4
 
-# Words about the search itself, which say nothing of what is sought.
+# These words are about the search itself, and say nothing of its subject.
 _FILLER = terms.stems(
     """
     talk discuss discussion chat conversation ask say tell mention speak remember recall remind show find everything
@@ -38,7 +38,7 @@ class Period:
 
 
 @dataclass(frozen=True)
-class Question:
+class ParsedQuery:
     text: str
     stems: list[str]
     periods: list[Period]
@@ -46,8 +46,8 @@ class Question:
     is_only_a_time: bool  # as in "what did we talk about yesterday?"
 
 
-def read(query: str, now: datetime) -> Question | None:
-    """None if there is nothing to search by."""
+def parse_query(query: str, now: datetime) -> ParsedQuery | None:
+    """Return None if there is nothing to search by."""
     if len(query) > LONGEST_QUERY or not any(map(str.isalnum, query)):
         return None
     query = well_formed(query)
@@ -61,9 +61,9 @@ def read(query: str, now: datetime) -> Question | None:
         if not found.is_relative:
             date_stems |= terms.stems(query[found.start : found.end])
     sought = terms.stems(_PARTICLES.sub(" ", _UNSPACED_FILLER.sub(" ", rest))) - _FILLER
-    # A bare "3 June" may as well be words that someone wrote.
+    # A bare "3 June" may be a date, or words that someone wrote.
     is_bare = bool(date_stems) and not any(map(str.isalnum, rest))
-    return Question(
+    return ParsedQuery(
         text=query,
         stems=sorted(sought | date_stems or terms.stems(query)),
         periods=periods,

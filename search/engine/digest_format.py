@@ -1,4 +1,4 @@
-"""The stored form of a digest: a header, then its passages, vectors, terms and hidden spans. It holds no text."""
+"""Packs and unpacks a digest: a header, then passages, vectors, terms and hidden spans. A digest holds no text."""
 
 import struct
 from enum import IntFlag
@@ -15,11 +15,11 @@ HEADER = struct.Struct("<BHIII")  # version, dimensions, and how many passages, 
 # A passage's vector times its scale has unit length. With a scale of zero it is found by its words alone.
 PASSAGE = np.dtype([("start", "<u4"), ("end", "<u4"), ("scale", "<f4"), ("terms", "<u2"), ("flags", "<u2")])
 TERM = np.dtype("<u4")
-SPAN = np.dtype([("start", "<u4"), ("end", "<u4"), ("secret", "?")])  # what is not secret is sensitive
+SPAN = np.dtype([("start", "<u4"), ("end", "<u4"), ("secret", "?")])  # a span that is not secret is sensitive
 
 
-class Flag(IntFlag):
-    """A passage with sensitive sentences is kept twice, whole and without them. Any other serves both searches."""
+class PassageFlag(IntFlag):
+    """A passage with sensitive sentences is stored twice, with and without them. Any other has both flags."""
 
     WITHOUT_SENSITIVE = 1
     WITH_SENSITIVE = 2
@@ -29,13 +29,13 @@ class Flag(IntFlag):
 class Passage(NamedTuple):
     start: int
     end: int
-    flags: Flag
+    flags: PassageFlag
     terms: list[int]
     vector: Vector | None
 
 
-class Parts(NamedTuple):
-    """A blob, and where its sections start."""
+class UnpackedDigest(NamedTuple):
+    """A digest's bytes, with the offsets at which its sections start."""
 
     blob: bytes
     dimensions: int
@@ -74,7 +74,7 @@ def pack(passages: list[Passage], spans: list[tuple[int, int, bool]]) -> bytes:
     return header + table.tobytes() + vectors.tobytes() + terms.tobytes() + np.array(sorted(spans), SPAN).tobytes()
 
 
-def unpack(blob: bytes) -> Parts:
+def unpack(blob: bytes) -> UnpackedDigest:
     if len(blob) < HEADER.size or blob[0] != VERSION:
         raise ValueError("The digest is in an unknown format.")
     _, dimensions, passage_count, term_count, span_count = HEADER.unpack_from(blob)
@@ -83,7 +83,7 @@ def unpack(blob: bytes) -> Parts:
     spans = terms + term_count * TERM.itemsize
     if spans + span_count * SPAN.itemsize != len(blob):
         raise ValueError("The digest has the wrong length.")
-    return Parts(blob, dimensions, vectors, terms, spans)
+    return UnpackedDigest(blob, dimensions, vectors, terms, spans)
 
 
 def _quantize(vector: Vector) -> tuple[NDArray, float]:

@@ -1,4 +1,4 @@
-"""An embedding model of the owner's choice: a sentence-transformers model, by its hub name or its folder."""
+"""Loads a sentence-transformers model that the owner has chosen, by its hub name or its folder."""
 
 import json
 import threading
@@ -11,13 +11,13 @@ from huggingface_hub import hf_hub_download, list_repo_files, try_to_load_from_c
 from numpy.typing import NDArray
 
 from language import embedder
-from language.bert import Bert
+from language.bert import BertEncoder
 from language.embedder import ModelMissing, Vector
 
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model.onnx", "model.safetensors")  # the first found is used
 CONFIG, POOLING = "config.json", "1_Pooling/config.json"
 
-# Some models give any two texts a cosine of 0.8. Taking away the mean of these puts every model on one scale.
+# Some models give any two texts a cosine of 0.8. Subtracting the mean of these texts puts every model on one scale.
 # Stored vectors depend on this list.
 UNRELATED = """
     I keep bees in my garden|What time does the last train leave?|The invoice is due on Friday|Prefers short answers
@@ -29,16 +29,18 @@ UNRELATED = """
     """
 
 _lock = threading.Lock()
-_loaded: dict[str, "OtherModel"] = {}
+_loaded: dict[str, "CustomModel"] = {}
 
 
-class OtherModel:
+class CustomModel:
     def __init__(self, folder: Path) -> None:
         weights = next((folder / name for name in WEIGHTS if (folder / name).is_file()), None)
         if weights is None or not (folder / embedder.TOKENIZER).is_file():
             raise ValueError(f"it needs {embedder.TOKENIZER}, and one of {', '.join(WEIGHTS)}")
         is_onnx = weights.suffix == ".onnx"
-        encoder: embedder.Encoder = embedder.Onnx(str(weights)) if is_onnx else Bert(weights, _json(folder / CONFIG))
+        encoder: embedder.Encoder = (
+            embedder.OnnxEncoder(str(weights)) if is_onnx else BertEncoder(weights, _json(folder / CONFIG))
+        )
         self._model = embedder.Embedder(encoder, str(folder / embedder.TOKENIZER), _pooling(_json(folder / POOLING)))
         texts = [text.strip() for line in UNRELATED.strip().splitlines() for text in line.split("|")]
         self._centre = np.mean([self._model.embed(text) for text in texts], axis=0)
@@ -49,7 +51,7 @@ class OtherModel:
 
 
 def embedding(model: str) -> Callable[[str], Vector]:
-    """The function that embeds with this model, which is the built-in one if it has no name. It uses no network."""
+    """Return the model's embedding function. An empty name means the built-in model. This uses no network."""
     if not model:
         return embedder.embed
     if model not in _loaded:
@@ -60,7 +62,7 @@ def embedding(model: str) -> Callable[[str], Vector]:
 
 
 def folder(model: str) -> Path | None:
-    """Where the whole model is on this machine, if it is."""
+    """Return the model's folder, or None if the model is not completely on this machine."""
     if _is_a_folder(model):
         return Path(model) if Path(model).is_dir() else None
     paths = ((name, try_to_load_from_cache(model, name)) for name in WEIGHTS)
@@ -68,13 +70,14 @@ def folder(model: str) -> Path | None:
 
 
 def needs_download(model: str) -> bool:
-    """One that is here is never updated, since its vectors would change."""
+    """A downloaded model is never updated, since its vectors would change."""
     return not (_is_a_folder(model) or folder(model))
 
 
 def download(model: str) -> None:
     offered = list_repo_files(model)
-    weights = [name for name in WEIGHTS if name in offered][:1]  # last, so that finding them means the rest is here
+    # The weights come last, so if they are present, the download is complete.
+    weights = [name for name in WEIGHTS if name in offered][:1]
     for name in (embedder.TOKENIZER, CONFIG, POOLING, *weights):
         if name in offered:
             hf_hub_download(model, name)
@@ -84,11 +87,11 @@ def _is_a_folder(model: str) -> bool:
     return Path(model).is_absolute() or model.startswith(".") or Path(model).is_dir()
 
 
-def _load(model: str) -> OtherModel:
+def _load(model: str) -> CustomModel:
     try:
         if found := folder(model):
-            return OtherModel(found)
-    except Exception as error:  # the tokenizer and the runtime each have kinds of their own
+            return CustomModel(found)
+    except Exception as error:  # the tokenizer and the runtime each raise their own exception types
         raise ModelMissing(f"The embedding model {model} cannot be used: {error}.") from None
     raise ModelMissing(f"The embedding model {model} is not on this machine.")
 

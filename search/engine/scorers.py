@@ -1,4 +1,4 @@
-"""The three things that speak for a passage: its meaning, its words and its date."""
+"""Scores passages by their meaning, their words and their date."""
 
 import math
 
@@ -7,26 +7,26 @@ from numpy.typing import NDArray
 
 from language.embedder import Vector
 from search.engine import terms
-from search.engine.question import Period
-from search.engine.tables import Tables
-from search.engine.vectors import Vectors
+from search.engine.query_parser import Period
+from search.engine.tables import IndexTables
+from search.engine.vectors import QuantizedVectors
 
-SAMPLE = 200  # passages that show what a query's cosines are usually like
-USUAL_SPREAD, USUAL_SPREAD_VOTES = 0.1, 4  # steadies the estimate when there are only a few
+SAMPLE = 200  # this many passages estimate the mean and spread of a query's cosines
+USUAL_SPREAD, USUAL_SPREAD_VOTES = 0.1, 4  # this prior steadies the estimate from a small sample
 
-ROOT_SHARE = 0.4  # of a word's weight, for a passage that has only its root
+ROOT_SHARE = 0.4  # a passage that has only a word's root gets this share of the word's weight
 MISSING_WORD = 0.5
 MAX_TERMS = 20
 MAX_POSTINGS = 50_000  # the commonest terms of a query are dropped beyond this
 
-OTHER_READING = 0.5  # an earlier March than the latest
-AFTERWARDS, AFTERWARDS_SECONDS = 0.4, 7 * 86_400  # people tell of a day in the days after it
+OTHER_READING = 0.5  # weighs a less likely reading of a date, such as the March of an earlier year
+AFTERWARDS, AFTERWARDS_SECONDS = 0.4, 7 * 86_400  # people often describe a day in the week after it
 
 
-class Meaning:
-    """Cosines in standard deviations above the usual, so that the weights suit any model."""
+class SemanticScorer:
+    """Gives cosines as standard deviations above their mean, so that the weights suit any model."""
 
-    def __init__(self, vectors: Vectors, query: Vector, visible_rows: NDArray) -> None:
+    def __init__(self, vectors: QuantizedVectors, query: Vector, visible_rows: NDArray) -> None:
         self._vectors, self._query = vectors, query
         sample = visible_rows[:: len(visible_rows) // SAMPLE or 1]
         self._sample = sample[vectors.scales.values[sample] > 0]
@@ -47,7 +47,7 @@ class Meaning:
         return (cosine - self._mean) / self._spread if self._is_known else math.inf
 
     def roughly(self) -> tuple[NDArray[np.int16], float]:
-        """Points for every passage, and how many of them make a standard deviation."""
+        """Return rough points for every passage, and the number of points in one standard deviation."""
         if not self._is_known:
             return np.zeros(len(self._vectors.scales), np.int16), 10.0
         points = self._vectors.agreement(self._query)
@@ -56,10 +56,10 @@ class Meaning:
         return points, min(max(float(sample.std()), 5.0), 50.0)
 
 
-class Words:
-    """The query's terms that visible passages hold, weighted by rarity. The weights of its words have unit length."""
+class KeywordScorer:
+    """Weights the query's terms by their rarity among the visible passages. The words' weights have unit length."""
 
-    def __init__(self, tables: Tables, stems: list[str], visible: NDArray[np.bool_], visible_count: int) -> None:
+    def __init__(self, tables: IndexTables, stems: list[str], visible: NDArray[np.bool_], visible_count: int) -> None:
         keys = [terms.hashed(term) for stem in stems for term in (stem, terms.root(stem))]
         counts = tables.postings.counts(keys)
         shares: list[tuple[int, int, float]] = []
@@ -90,22 +90,22 @@ class Words:
         length = math.hypot(*by_word, math.sqrt(missing) * math.log(2 + 2 * visible_count))
         self.rarities = np.array(weights, np.float32) / (length or 1)
         self._whole = float(self.rarities.sum()) + missing
-        self.shares = np.array(kept, np.float32) / math.sqrt(max(sum(kept) + missing, 1))  # each word alike
+        self.shares = np.array(kept, np.float32) / math.sqrt(max(sum(kept) + missing, 1))  # ignores rarity
 
     def held_by(self, rows: NDArray) -> NDArray[np.bool_]:
-        """A line for each term and a column for each of these passages."""
+        """Return a matrix with a row for each term and a column for each of these passages."""
         held = np.empty((len(self.holders), len(rows)), np.bool_)
         for line, holders in zip(held, self.holders, strict=True):
             np.equal(holders.take(holders.searchsorted(rows), mode="clip"), rows, out=line)
         return held
 
     def completeness(self, held: NDArray[np.bool_]) -> NDArray:
-        """For each passage: 1 if it holds every word, and little unless it nearly does."""
+        """Score a passage 1 if it holds every word. The score falls steeply as words are missing."""
         return (self.rarities @ held / (self._whole or 1)) ** 4
 
 
-def timeliness(times: NDArray, periods: list[Period], visible_messages: NDArray) -> Vector:
-    """For each message, from 0 to 1. Of a period's readings, the first with a visible message counts in full."""
+def date_scores(times: NDArray, periods: list[Period], visible_messages: NDArray) -> Vector:
+    """Score each message from 0 to 1. A period's first reading that has a visible message counts in full."""
     scores = np.zeros(len(times), np.float32)
     earliest = times.min()
     for period in periods:

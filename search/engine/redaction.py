@@ -1,4 +1,4 @@
-"""Decides what of a text must not be found or shown, and writes the text without it."""
+"""Finds the secrets and sensitive sentences that search must not find or show, and removes them from a text."""
 
 import re
 from collections.abc import Iterable
@@ -7,25 +7,25 @@ from itertools import pairwise
 from language import embedder, sensitive
 from language.embedder import Vector
 from language.secrets import find_secrets
-from search.engine.splitting import Span
+from search.engine.chunking import Span
 
 MASK = "•••"
 GAP = "…"
-REPEATED_SECRETS = 50  # how many of a message's secrets are looked for again in the rest of it
+REPEATED_SECRETS = 50  # this many of a message's secrets are looked for again in the rest of it
 SHORTEST_REPEAT = 6
-MAX_EMBEDDINGS = 800  # for one message; after that any sentence with a listed word is hidden
+MAX_EMBEDDINGS = 800  # after this many in one message, any sentence with a listed word is hidden
 
 _PERSONAL = frozenset(("self", "kin", "mine"))
 _SURROGATES = re.compile("[\ud800-\udfff]")
 
 
 def well_formed(text: str) -> str:
-    """The text with no half characters, which the tokenizers refuse. Its length is the same."""
+    """Replace lone surrogates, which the tokenizers refuse. The length stays the same."""
     return _SURROGATES.sub("?", text)
 
 
 def secret_spans(text: str) -> list[Span]:
-    """Where the secrets are, including a value that comes up again with nothing around it to give it away."""
+    """Find the secrets, and every repeat of their values, even one that has no telling words around it."""
     spans = find_secrets(text)
     values = dict.fromkeys(text[start:end] for start, end in spans if end - start >= SHORTEST_REPEAT)
     for value in list(values)[:REPEATED_SECRETS]:
@@ -43,7 +43,7 @@ def secret_spans(text: str) -> list[Span]:
 
 
 def blanked(text: str, secrets: list[Span]) -> str:
-    """The text with each character of a secret overwritten, so that offsets still hold."""
+    """Overwrite each character of the secrets, so that offsets stay valid."""
     parts: list[str] = []
     at = 0
     for start, end in secrets:
@@ -52,8 +52,8 @@ def blanked(text: str, secrets: list[Span]) -> str:
     return "".join(parts) + text[at:]
 
 
-def without(text: str, span: Span, hidden: Iterable[tuple[int, int, bool]]) -> str:
-    """A part of the text on one line. `hidden` gives the spans to mask, marked true, and the spans to leave out."""
+def redact(text: str, span: Span, hidden: Iterable[tuple[int, int, bool]]) -> str:
+    """Return the span as one line. The `hidden` spans that are marked true are masked, and the others are cut."""
     parts: list[str] = []
     at, stop = span
     for start, end, secret in sorted(hidden):
@@ -65,7 +65,7 @@ def without(text: str, span: Span, hidden: Iterable[tuple[int, int, bool]]) -> s
     return " ".join(("".join(parts) + text[at:stop]).split())
 
 
-class Guard:
+class SensitiveFilter:
     """Judges the sentences of one message, with as few calls to the built-in model as it can."""
 
     def __init__(self) -> None:
@@ -77,9 +77,9 @@ class Guard:
         return self._vectors[text]
 
     def hides(self, sentence: str, passage: str | None = None) -> bool:
-        """`passage` is the text around the sentence, if that is embedded anyway.
+        """Tell whether the sentence is sensitive. `passage` is the text around it, if that is embedded anyway.
 
-        Most sentences name no topic and no person. Those get a vector of their own only if the passage's raises doubt.
+        Most sentences name no topic and no person. Those are embedded only if their passage looks sensitive.
         """
         reading = sensitive.read(sentence)
         if _is_said_of_the_person(reading):
@@ -95,7 +95,7 @@ class Guard:
         return sensitive.sensitive_topic(sentence, self.embed(sentence)) is not None
 
 
-def _is_said_of_the_person(reading: sensitive.Reading) -> bool:
-    """An answer says "your criminal record", where the notes that the guard was fitted on say "my"."""
+def _is_said_of_the_person(reading: sensitive.TaggedNote) -> bool:
+    """An answer says "your criminal record", but the notes that the classifier was trained on say "my"."""
     owned = (span for before, span in pairwise(reading.spans) if before.text == "your")
     return any(role.endswith(" tells") for span in owned for role in span.roles)

@@ -1,4 +1,4 @@
-"""Masks a secret where it comes up again in another message, with nothing around it to give it away."""
+"""Masks a secret that is repeated in another message, where no telling words are around it."""
 
 import re
 import struct
@@ -8,10 +8,11 @@ from uuid import UUID
 
 import numpy as np
 
-from search.engine import blobs, hiding
+from search.engine import digest_format, redaction
 
-MARK = struct.Struct("<IIH?")  # hashes of a secret's start and of all of it, its length, and whether it is distinctive
-START = 4  # characters, and so the shortest secret that is looked for
+# A mark holds the hashes of a secret's start and of the whole secret, its length, and whether it is distinctive.
+MARK = struct.Struct("<IIH?")
+START = 4  # the start has this many characters, so a shorter secret is not looked for
 LONGEST = 300
 DISTINCTIVE_LENGTH = 6
 
@@ -20,18 +21,18 @@ _RUNS_ON = re.compile(r"[A-Za-z0-9]{2}")
 
 
 def secret_marks(text: str, digest: bytes) -> bytes:
-    """What it takes to recognise the secrets that the digest found in the text."""
-    spans = np.frombuffer(blobs.unpack(digest).spans, blobs.SPAN).tolist()
+    """Return the marks by which the secrets in this digest can be recognised elsewhere."""
+    spans = np.frombuffer(digest_format.unpack(digest).spans, digest_format.SPAN).tolist()
     secrets = (text[start:end] for start, end, is_secret in spans if is_secret)
     values = dict.fromkeys(value for value in secrets if START <= len(value) <= LONGEST)
     return b"".join(
         MARK.pack(_hashed(value[:START]), _hashed(value), len(value), _is_distinctive(value))
-        for value in list(values)[: hiding.REPEATED_SECRETS]
+        for value in list(values)[: redaction.REPEATED_SECRETS]
     )
 
 
 class KnownSecrets:
-    """One that may as well be a word or a year is masked in its own chat. Any other is masked in all."""
+    """A secret that could be a word or a year is masked only in its own chat. Any other is masked in every chat."""
 
     def __init__(self) -> None:
         self._by_start: defaultdict[int, set[tuple[int, int, bool, UUID]]] = defaultdict(set)
@@ -54,7 +55,7 @@ class KnownSecrets:
             if _hashed(text[at : at + length]) == whole
             and (is_distinctive or (source == chat and not _RUNS_ON.match(text, at + length - 1)))
         ]
-        return hiding.without(text, (0, len(text)), found) if found else text
+        return redaction.redact(text, (0, len(text)), found) if found else text
 
 
 def _is_distinctive(value: str) -> bool:
