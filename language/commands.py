@@ -14,7 +14,7 @@ _REMEMBER = re.compile(
 )
 _FORGET = re.compile(rf"{_START}forget(?![\w'’-]){_PLEASE}[\s,:：]*", re.IGNORECASE)
 _CLOSING_PLEASE = re.compile(r",? please([.!]*)$", re.IGNORECASE)
-_QUESTION = re.compile(r"[?？؟]\W*$")
+_QUESTION = re.compile(r"[?？؟][^\w?？؟]*+$")
 _BULLET = re.compile(r"^(?:[-*•–]|\d{1,2}[.)])\s+")
 _REMINISCING = re.compile(r"(?:one )?time (?:when|we|i|you)\b", re.IGNORECASE)
 # "I like tea, can you suggest one?" is a statement and then a request. "I like tea, don't I?" is a question.

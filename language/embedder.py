@@ -19,6 +19,7 @@ WEIGHTS = "onnx/model_quantized.onnx"
 TOKENIZER = "tokenizer.json"
 DIMENSIONS = 384
 MAX_TOKENS = 128
+MAX_CHARACTERS = 8_000  # half is read from each end of a longer text, which is ample for MAX_TOKENS
 
 
 class ModelMissing(Exception):
@@ -53,6 +54,8 @@ class Embedder:
         return list(self._tokenizer.encode(text).ids)
 
     def embed(self, text: str) -> Vector:
+        if len(text) > MAX_CHARACTERS:
+            text = f"{text[: MAX_CHARACTERS // 2]} {text[-MAX_CHARACTERS // 2 :]}"
         # Batching is no faster, and makes a quantized model's vectors depend on the other texts in the batch.
         pieces = self.pieces(text)
         if len(pieces) > MAX_TOKENS:

@@ -1,10 +1,11 @@
 """Splits text of any script into words, and reduces them to the terms that search compares."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 import Stemmer
+
+from language.unicode import normalize
 
 # Thai, kana and Han are written without spaces. Hangul is treated alike, since its particles attach to their word.
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\uf900-\ufaff\U00020000-\U0003134f"
@@ -34,7 +35,7 @@ def fold(text: str) -> str:
     """Return the form in which texts are compared: lower case, with plain widths and no Latin accents."""
     if text.isascii():
         return text.lower()
-    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold()))
+    return normalize("NFC", _ACCENTS.sub("", normalize("NFKD", text).casefold()))
 
 
 def is_unspaced(word: str) -> bool:

@@ -89,6 +89,5 @@ def prompt(messages: Sequence[PromptMessage], notes: Sequence[str], focus: str, 
 
 
 def _masked(text: str) -> str:
-    for start, end in reversed(find_secrets(text)):
-        text = text[:start] + MASK + text[end:]
-    return text
+    edges = [0, *(edge for span in find_secrets(text) for edge in span), len(text)]
+    return MASK.join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))

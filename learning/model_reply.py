@@ -26,8 +26,9 @@ class BadAnswer(Exception):
 def verified(answer: str, messages: Sequence[PromptMessage], notes_shown: int) -> list[list[Proposal]]:
     """Return the proposals for each message."""
     found: list[list[Proposal]] = [[] for _ in messages]
+    spoken = [_as_words(message.words) for message in messages]
     for note in _notes_in(answer)[:MOST_NOTES]:
-        position = _source(note, messages)
+        position = _source(note, spoken)
         if position is not None and (proposal := _proposal(note, messages[position], notes_shown)):
             found[position].append(proposal)
     return found
@@ -45,11 +46,16 @@ def _notes_in(answer: str) -> list[dict[str, Any]]:
     return [note for note in notes if isinstance(note, dict)]
 
 
-def _source(note: dict[str, Any], messages: Sequence[PromptMessage]) -> int | None:
+def _source(note: dict[str, Any], spoken: list[str]) -> int | None:
     """Find the message that holds the exact quote. Small models miscount, so their number only breaks a tie."""
-    quote = " ".join(words(_text(note.get("quote"))))
-    holding = [at for at, said in enumerate(messages) if quote and f" {quote} " in f" {' '.join(words(said.words))} "]
+    quote = _as_words(_text(note.get("quote")))
+    holding = [at for at, message in enumerate(spoken) if quote.strip() and quote in message]
     return next((at for at in holding if at == note.get("message")), holding[0] if holding else None)
+
+
+def _as_words(text: str) -> str:
+    """Put a space on both sides of every word, so that a substring can match only whole words."""
+    return f" {' '.join(words(text))} "
 
 
 def _proposal(note: dict[str, Any], said: PromptMessage, notes_shown: int) -> Proposal | None:

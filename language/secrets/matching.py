@@ -1,8 +1,9 @@
 """Views of a text that keep every character in its place, and patterns made from word lists."""
 
 import re
-import unicodedata
 from dataclasses import dataclass
+
+from language.unicode import normalize
 
 Span = tuple[int, int]
 
@@ -20,7 +21,7 @@ _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {
     ]
     for odd in odds
 }
-_BARE = {code: ord(unicodedata.normalize("NFD", chr(code))[0].lower()) for code in range(0x41, 0x180)} | {
+_BARE = {code: ord(normalize("NFD", chr(code))[0].lower()) for code in range(0x41, 0x180)} | {
     code: ord(chr(code).lower().replace("ё", "е")) for code in range(0x400, 0x460)
 }
 

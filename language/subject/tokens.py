@@ -1,11 +1,11 @@
 """Splits a note into tokens. Unlike search, this keeps what tells notes apart: case, symbols, signs and times."""
 
 import re
-import unicodedata
 from functools import lru_cache
 
 import Stemmer
 
+from language.unicode import normalize
 from language.words import UNSPACED
 
 _STEMMERS = {"en": "english", "de": "german", "es": "spanish", "fr": "french", "pt": "portuguese", "ru": "russian"}
@@ -41,8 +41,8 @@ def _clock(match: re.Match[str]) -> str:
 def tokens(text: str) -> list[str]:
     """Words, numbers and symbols, without Latin accents. A script without spaces gives single characters."""
     if not text.isascii():
-        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text.replace("’", "'").replace("ß", "ss")))
-        text = unicodedata.normalize("NFC", text)
+        text = _ACCENTS.sub("", normalize("NFKD", text.replace("’", "'").replace("ß", "ss")))
+        text = normalize("NFC", text)
     if "'" in text or "nt" in text:
         text = _ELISION.sub(r"\1 ", _NOT.sub(lambda match: f"{match[2] or 'can'} not", text))
     if any(map(str.isdigit, text)):

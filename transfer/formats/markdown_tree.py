@@ -14,6 +14,7 @@ from markdown_it.common.utils import unescapeAll
 
 from core.exceptions import Refusal
 from language.tidy import tidy
+from language.unicode import normalize
 from transfer.formats import coding_agents, markdown_export
 from transfer.formats.common import lines, markdown
 from transfer.formats.common.decoding import decode, measure, require_few_lines
@@ -167,14 +168,14 @@ def _count(notes: list[TreeNote]) -> str:
 def _folders(names: dict[UUID, str]) -> dict[UUID, str]:
     """Name each project's folder in letters, digits and hyphens. The names differ even if case is ignored."""
     folders, taken = {}, set()
+    last_numbers: dict[str, int] = {}
     for place, name in sorted(names.items(), key=lambda item: (item[1].casefold(), item[0])):
-        letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in unicodedata.normalize("NFKC", name))
+        letters = (c if unicodedata.category(c)[0] in "LMN" else " " for c in normalize("NFKC", name))
         stem = "-".join("".join(letters).lower()[:_MAX_SLUG].split())
-        slug, number = stem if any(map(str.isalnum, stem)) else "project", 1
-        stem = slug
-        while (key := unicodedata.normalize("NFD", slug.upper().casefold())) in taken or _DEVICE.fullmatch(slug):
-            number += 1
-            slug = f"{stem}-{number}"
+        slug = stem = stem if any(map(str.isalnum, stem)) else "project"
+        while (key := normalize("NFD", slug.upper().casefold())) in taken or _DEVICE.fullmatch(slug):
+            last_numbers[stem] = last_numbers.get(stem, 1) + 1
+            slug = f"{stem}-{last_numbers[stem]}"
         taken.add(key)
         folders[place] = f"{PROJECTS}/{slug}"
     return folders

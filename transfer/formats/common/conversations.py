@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-from language.tidy import tidy
-from transfer.formats.common.json_values import as_text, first_time
+from transfer.formats.common.json_values import as_label, as_text, first_time
 
 MAX_TITLE = 200
 MAX_KEY = 100
@@ -46,7 +45,7 @@ def build_conversation(
         messages.append(ConversationMessage(role, text, latest))
     if not 0 < len(key) <= MAX_KEY:
         key = hashlib.sha256((key or repr([(role, text) for role, text, _ in said])).encode()).hexdigest()
-    return Conversation(source, key, tidy(as_text(title))[:MAX_TITLE].strip() or "Untitled", created_at, messages)
+    return Conversation(source, key, as_label(title, MAX_TITLE) or "Untitled", created_at, messages)
 
 
 def branch_to(nodes: dict[str, dict[str, Any]], last: str, link: str) -> list[dict[str, Any]]:

@@ -16,7 +16,7 @@ MAX_RECORD_BYTES = 48 * MB
 MAX_RECORD_VALUES = 2_000_000
 
 _CHUNK = 256 * 1024
-_ESCAPE = re.compile(rb"\\(?:\\|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F]\w\w))")
+_ESCAPE = re.compile(rb'\\(?:[\\"]|u[dD][89abAB]\w\w\\u[dD][c-fC-F]\w\w|(u[dD][89a-fA-F]\w\w))')
 _LONGEST_ESCAPE = len(rb"\ud83d\ude00")
 _MAX_DIGITS = 1000
 _DIGITS_AS_ZERO = bytes.maketrans(b"123456789", b"0" * 9)
@@ -55,11 +55,23 @@ class _JSONStream:
         self.file = file
         self.held = file.read(len(codecs.BOM_UTF8)).removeprefix(codecs.BOM_UTF8)
         self.record_bytes = 0
-        self.ended = False
+        self.in_string = self.ended = False
 
     def read(self, size: int) -> bytes:
+        """A long string is passed on whole. The parser would scan it again from its start for every chunk."""
         if not size:  # the parser reads zero bytes to learn whether it gets bytes or text
             return b""
+        chunks = []
+        while chunk := self._next_chunk(size):
+            chunks.append(chunk)
+            quotes = chunk.replace(rb"\\", b"").replace(rb"\"", b"").count(b'"')
+            self.in_string ^= quotes % 2 == 1
+            if quotes or not self.in_string:
+                break
+        return b"".join(chunks)
+
+    def _next_chunk(self, size: int) -> bytes:
+        """A chunk never ends inside an escaped quote, an escaped backslash or a surrogate pair."""
         chunk = self.file.read(size)
         self.record_bytes += len(chunk)
         if self.record_bytes > MAX_RECORD_BYTES:

@@ -11,7 +11,7 @@ _EPOCH = re.compile(r"\d{9,19}(?:\.\d+)?")
 _DAY = re.compile(r"(\d{4}-\d\d)(-\d\d)?")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _EARLIEST = datetime(1971, 1, 1, tzinfo=UTC)  # programs write an earlier date to mean "unknown"
-_MAX_LABEL = 100
+_READ_OF_LABEL = 10_000  # this many characters are tidied before a label is cut to its length
 
 
 def as_dict(value: Any) -> dict[str, Any]:
@@ -26,9 +26,9 @@ def as_text(value: Any) -> str:
     return _UNSTORABLE.sub("", value) if isinstance(value, str) else ""
 
 
-def as_label(value: Any) -> str:
-    """Return the value as one short line, such as a project's name or a user's id."""
-    return tidy(as_text(value))[:_MAX_LABEL].strip()
+def as_label(value: Any, length: int = 100) -> str:
+    """Return the value as one short line, such as a title, a project's name or a user's id."""
+    return tidy(as_text(value)[:_READ_OF_LABEL])[:length].strip()
 
 
 def has_text(record: dict[str, Any], key: str) -> bool:
