@@ -159,12 +159,12 @@ class Keyring(models.Model):
 class SharedApp(models.Model):
     """A chat app that serves many people with one key, and says in each request who is chatting."""
 
-    class Kind(models.TextChoices):
+    class Software(models.TextChoices):
         OPEN_WEBUI = "open-webui", "Open WebUI"
         OTHER = "other", "LibreChat, or another app that can send headers"
 
     name = models.CharField(max_length=60, unique=True)
-    kind = models.CharField(max_length=12, choices=Kind)
+    kind = models.CharField(max_length=12, choices=Software)
     digest = models.CharField(max_length=64, unique=True)
     signing_secret = CredentialField(default="", blank=True)  # with one, only a signed claim names a person
     created_at = models.DateTimeField(default=timezone.now)

@@ -10,7 +10,8 @@ from chats.models import Chat, Message
 from core.damaged_rows import readable
 from core.exceptions import Refusal
 from language import packing
-from language.ranking import Query, is_follow_up
+from language.follow_ups import is_follow_up
+from language.ranking import Query
 from memory import index_cache, recall, scope
 from memory import queries as notes
 from memory.models import Memory

@@ -24,10 +24,10 @@ from memory.policy import EXPLANATIONS, ChatSwitches, LanguageModel, Reason, Swi
 from memory.scope import Place
 from projects.models import Project
 from search import entries, index_cache, titles
-from search.engine import showing
+from search.engine import snippets
+from search.engine.chunking import PASSAGE_LENGTH
 from search.engine.index import Hit
-from search.engine.question import LONGEST_QUERY
-from search.engine.splitting import PASSAGE_LENGTH
+from search.engine.query_parser import LONGEST_QUERY
 from search.models import IndexedMessage, SearchIndex
 
 Places = tuple[Place, ...] | None  # None for all
@@ -141,16 +141,15 @@ def _results(
     for hit in hits:
         if hit.message not in rows:
             continue
-        sealed, message_id, role, created_at, sealed_content, content_key, sealed_title, title_key, place = rows[
-            hit.message
-        ]
+        sealed, message_id, role, created_at, sealed_content, content_key, *of_chat = rows[hit.message]
+        sealed_title, title_key, place = of_chat
         if places is None or place in places:
             entry = entries.unseal(stored, sealed)
             content = Message(person=actor.person, sealed_content=sealed_content, app_key_number=content_key).content
             if content == DAMAGED:
                 continue
             title = Chat(id=hit.chat, person=actor.person, sealed_title=sealed_title, app_key_number=title_key).title
-            snippet = index.masked(showing.snippet(content, entry.digest, hit, memory.include_sensitive), hit.chat)
+            snippet = index.masked(snippets.snippet(content, entry.digest, hit, memory.include_sensitive), hit.chat)
             title = index.masked(titles.shown(title, entry.title_verdict, memory.include_sensitive), hit.chat)
             results.append(SearchResult(hit.chat, message_id, title, role, snippet[:PASSAGE_LENGTH], created_at))
     return results

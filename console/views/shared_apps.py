@@ -21,9 +21,9 @@ from core.views import ConfirmForm, ask_to_confirm, attempt, bound, go_to
 
 @owner_page("GET", "POST")
 def apps(request: HttpRequest, actor: Actor) -> HttpResponse:
-    form = bound(request, SharedAppForm, initial={"kind": SharedApp.Kind.OPEN_WEBUI})
+    form = bound(request, SharedAppForm, initial={"kind": SharedApp.Software.OPEN_WEBUI})
     if made := attempt(form, lambda **values: _add(actor, **values)):
-        form = SharedAppForm(initial={"kind": SharedApp.Kind.OPEN_WEBUI})
+        form = SharedAppForm(initial={"kind": SharedApp.Software.OPEN_WEBUI})
     context = {
         "form": form,
         "made": made,

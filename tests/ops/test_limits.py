@@ -169,6 +169,13 @@ def _(ada, site):
     wait_for(lambda: outcome(ada.send("GET", "status/")) == "ok")
 
 
+@trial("Entry that is split into notes")
+def _(ada, site):
+    files = [json.dumps([{"content": words(length), "created_at": 0}]).encode() for length in (100_000, 100_001)]
+    previews = [import_file(ada, "a.json", file, "import/preview/")[1]["lines"] for file in files]
+    assert [{line["code"] for line in lines} for lines in previews] == [{None}, {"too_long"}]
+
+
 @trial("Form fields")
 def _(ada, site):
     form = {"Content_Type": "application/x-www-form-urlencoded", "Cookie": f"remembrancer_csrf={'a' * 32}"}

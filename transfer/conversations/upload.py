@@ -21,8 +21,9 @@ from memory.models import Memory
 from memory.policy import Switches, Use
 from transfer.conversations import batches
 from transfer.conversations.spool import CHUNK, Spool
-from transfer.formats import data_exports, decoding
-from transfer.formats.conversations import Conversation
+from transfer.formats import data_export
+from transfer.formats.common import decoding
+from transfer.formats.common.conversations import Conversation
 from transfer.models import ConversationImport, ImportBatch
 
 MAX_CONVERSATIONS = 100_000
@@ -57,7 +58,7 @@ def _stage(memory: Memory, upload: IO[bytes], staged: IO[bytes]) -> tuple[int, l
     with tempfile.TemporaryFile(dir=settings.HOME) as file:
         received = io.BufferedReader(Spool(file, upload), CHUNK)
         with _parsing:
-            for batch in batches.grouped(data_exports.read_data_export(received)):
+            for batch in batches.grouped(data_export.read_data_export(received)):
                 count = sum(isinstance(item, Conversation) for item in batch)
                 total, saved = total + count, saved + len(batch) - count
                 if total > MAX_CONVERSATIONS or saved > MAX_SAVED:
