@@ -1,9 +1,9 @@
-"""Reads settings from the environment. A value that makes no sense stops the start, with what was expected."""
+"""Reads settings from the environment. An invalid value stops the start with a message that says what was expected."""
 
 import ipaddress
 import os
 from typing import NoReturn
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
 
 def refuse(name: str, expected: str) -> NoReturn:
@@ -42,6 +42,25 @@ def url(name: str, example: str, *schemes: str) -> str:
     if value and not fits:
         refuse(name, f"an address such as {example}")
     return value
+
+
+def redis_url(name: str) -> str:
+    """A rediss:// URL gets explicit TLS options, because Celery verifies nothing without them.
+
+    Celery and redis-py accept different spellings of the values, so each is rewritten to one that both understand.
+    """
+    value = url(name, "redis://HOST:6379/0", "redis", "rediss")
+    parts = urlsplit(value)
+    if parts.scheme != "rediss":
+        return value
+    options = dict(parse_qsl(parts.query))
+    certificate = options.get("ssl_cert_reqs", "required").lower().removeprefix("cert_")
+    if certificate not in ("required", "optional", "none"):
+        refuse(f"ssl_cert_reqs in {name}", "one of: none, optional, required")
+    skips_host_name = options.get("ssl_check_hostname", "").lower() in ("false", "f", "no", "n", "0")
+    options["ssl_cert_reqs"] = certificate
+    options["ssl_check_hostname"] = "false" if skips_host_name or certificate == "none" else "true"
+    return parts._replace(query=urlencode(options)).geturl()
 
 
 def origin(name: str) -> str:

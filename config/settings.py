@@ -67,8 +67,8 @@ EMBEDDING_MODEL = env.text("REMEMBRANCER_EMBEDDING_MODEL")  # a hub name or a fo
 # Storage
 
 if DATABASE_URL := env.url("DATABASE_URL", "postgres://USER:PASSWORD@HOST/NAME", "postgres", "postgresql"):
-    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL)}
-    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    DATABASES = {"default": environ.Env.db_url_config(DATABASE_URL, engine="core.postgresql")}
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 3)
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "remembrancer.sqlite3"}}
     DATABASES["default"]["OPTIONS"] = {
@@ -82,7 +82,7 @@ else:
 DATABASES["default"] |= {"CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.url("REDIS_URL", "redis://HOST:6379/0", "redis", "rediss")
+REDIS_URL = env.redis_url("REDIS_URL")
 QUEUE_FOLDER = HOME / "queue"
 if REDIS_URL:
     CACHES = {

@@ -1,4 +1,4 @@
-"""The cache of a scaled installation. It holds rate limits' counts, and nothing that anyone wrote."""
+"""The cache of a scaled installation. It holds the counters of rate limits, and no user content."""
 
 import logging
 import time
@@ -9,17 +9,17 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.core.cache.backends.redis import RedisCache
 from redis import RedisError
 
-REST_SECONDS = 5  # how long Redis is left alone after a failure, so that requests do not each wait for it
+RETRY_SECONDS = 5  # Requests skip Redis for this long after a failure, so that they do not each wait for it.
 log = logging.getLogger(__name__)
 
 
-def _or_local(name: str) -> Callable[..., Any]:
+def _with_fallback(name: str) -> Callable[..., Any]:
     def call(self: "RedisOrLocal", *args: Any, **kwargs: Any) -> Any:
-        if time.monotonic() >= RedisOrLocal.rests_until:
+        if time.monotonic() >= RedisOrLocal.retry_at:
             try:
                 return getattr(RedisCache, name)(self, *args, **kwargs)
             except RedisError as error:
-                RedisOrLocal.rests_until = time.monotonic() + REST_SECONDS
+                RedisOrLocal.retry_at = time.monotonic() + RETRY_SECONDS
                 log.warning("Redis failed (%s), so this process counts rate limits alone.", type(error).__name__)
         return getattr(self.local, name)(*args, **kwargs)
 
@@ -29,13 +29,13 @@ def _or_local(name: str) -> Callable[..., Any]:
 class RedisOrLocal(RedisCache):
     """While Redis is down, the limits still hold within each process."""
 
-    rests_until: ClassVar[float] = 0
+    retry_at: ClassVar[float] = 0
     local = LocMemCache("while Redis is down", {"OPTIONS": {"MAX_ENTRIES": 100_000}})
 
-    add = _or_local("add")
-    get = _or_local("get")
-    set = _or_local("set")
-    incr = _or_local("incr")
-    touch = _or_local("touch")
-    delete = _or_local("delete")
-    has_key = _or_local("has_key")
+    add = _with_fallback("add")
+    get = _with_fallback("get")
+    set = _with_fallback("set")
+    incr = _with_fallback("incr")
+    touch = _with_fallback("touch")
+    delete = _with_fallback("delete")
+    has_key = _with_fallback("has_key")
