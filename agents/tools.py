@@ -1,4 +1,4 @@
-"""What an agent can do. Each tool is the shape of its arguments, its description for the model, and its work."""
+"""What an agent can do. A tool's fields are its arguments, and its docstring is its description for the model."""
 
 from typing import ClassVar
 from uuid import UUID
@@ -9,7 +9,7 @@ from agents.agent import Agent
 from core.exceptions import NotFound, Refusal
 from language import framing
 from language.tidy import MAX_NOTE
-from memory import queries, recall, writing
+from memory import index_cache, queries, recall, writing
 from memory.change import Origin
 from memory.models import Memory, Source
 from memory.policy import EXPLANATIONS, Reason, Switches, Use
@@ -46,7 +46,7 @@ class RememberTool(AgentTool):
 
     def run(self, agent: Agent) -> str:
         saved = writing.add(agent.actor, self.text, origin=Origin(Source.AGENT, agent.actor.app))
-        if not agent.may_read():  # what became of the text would tell it what is kept
+        if not agent.may_read():  # The outcome would reveal which notes exist.
             return "Saved. If it is an instruction, it waits for the user's approval on their Memory page."
         if saved.note.awaiting:
             return "Saved as an instruction. No model gets it until the user approves it on their Memory page."
@@ -74,7 +74,8 @@ class RecallTool(AgentTool):
 
 class ForgetTool(AgentTool):
     """Delete a note when the user asks you to. First give `query` to list the notes that match, which deletes
-    nothing. Then give the `id` of the one that the user means."""
+    nothing. Then give the `id` of the one that the user means. You can delete only notes that an agent saved or
+    that were learned from chats. For any other you get a link to give to the user."""
 
     name = "forget"
     writes = destroys = True
@@ -134,9 +135,13 @@ def withheld(reason: Reason) -> Refusal:
 
 
 def _matches(agent: Agent, memory: Memory, description: str) -> str:
-    lines = [
-        f"pinned, so only the user can delete it: {note.text}" if note.pinned else f"{note.id}: {note.text}"
-        for note in recall.to_forget(agent.actor, memory, description, agent.project)
-        if not note.awaiting
-    ]
-    return MATCHES.around(lines) or "No note matches."
+    notes = [note for note in recall.to_forget(agent.actor, memory, description, agent.project) if not note.awaiting]
+    index = index_cache.of(memory)
+    protected = [note.id for note in notes if not writing.open_to_agents(index, note)]
+    listing = MATCHES.around(
+        f"{'only the user can delete this' if note.id in protected else note.id}: {note.text}" for note in notes
+    )
+    if protected:
+        link = writing.forget_link(protected)
+        return f"{listing}\nFor a note that only the user can delete, give them this link: {link}"
+    return listing or "No note matches."

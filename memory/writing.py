@@ -2,14 +2,16 @@
 and the limit.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from types import EllipsisType
 from uuid import UUID
 
+from django.urls import reverse
 from django.utils import timezone
 
+from accounts import installation
 from accounts.actor import Actor
 from core.exceptions import Forbidden, NotFound
 from language.directives import is_directive
@@ -203,10 +205,15 @@ def delete(actor: Actor, note_id: UUID, by_agent: bool = False) -> tuple[Decrypt
     """Delete a note with all its wordings. Returns what it was, and the token that brings it back."""
     with changing(actor) as change:
         note = queries.find_in(change.index, actor, change.memory, note_id)
-        if by_agent and note.pinned:
-            raise Forbidden("This note is pinned, so only the user can delete it, on their Memory page.")
+        if by_agent and not open_to_agents(change.index, note):
+            raise Forbidden(f"Only the user can delete this note. They can do so at {forget_link([note.id])}")
         change.delete(note.id)
     return note, undo.token(change)
+
+
+def forget_link(note_ids: Iterable[UUID]) -> str:
+    """Return the address of the page on which the person can delete these notes."""
+    return f"{installation.address()}{reverse('memory:page')}?forget={','.join(map(str, note_ids))}"
 
 
 def as_it_stands(index: NoteIndex, note: DecryptedNote, keep_anyway: bool = False) -> CheckedText:
@@ -215,8 +222,8 @@ def as_it_stands(index: NoteIndex, note: DecryptedNote, keep_anyway: bool = Fals
     return CheckedText(note.text, keep_anyway or wording.kept_anyway, wording.cues)
 
 
-def _open_to_agents(index: NoteIndex, note: DecryptedNote) -> bool:
-    """False for a note that the person wrote, edited, imported, pinned or approved."""
+def open_to_agents(index: NoteIndex, note: DecryptedNote) -> bool:
+    """An agent may reword or delete a note unless the person wrote, edited, imported, pinned or approved it."""
     if note.pinned or note.edited or not (note.learned or note.source == Source.AGENT):
         return False
     return note.awaiting or not any(wording.awaiting for wording in index.history(note.id))
@@ -229,7 +236,7 @@ def _directs(checked: CheckedText) -> bool:
 def _may_rewrite(index: NoteIndex, twin: DecryptedNote, origin: Origin, restates: bool, awaiting: bool) -> bool:
     if origin.is_agent:
         # A wording that waits must not displace one that models get, nor one that does not wait pass for approved.
-        return _open_to_agents(index, twin) and awaiting == twin.awaiting and not (restates and twin.learned)
+        return open_to_agents(index, twin) and awaiting == twin.awaiting and not (restates and twin.learned)
     if origin.confidence is not None:
         return (twin.learned or (twin.awaiting and restates)) and not twin.pinned
     return True

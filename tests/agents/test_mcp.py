@@ -10,9 +10,11 @@ import pytest
 from mcp import Client, MCPError
 from mcp.client.streamable_http import streamable_http_client
 from mcp_types.version import LATEST_HANDSHAKE_VERSION, LATEST_MODERN_VERSION
+from playwright.sync_api import expect
 
 from accounts.models import Person
 from tests.support.cast import LOCAL, Caller
+from tests.support.steps import press
 
 MODES = {LATEST_MODERN_VERSION: "auto", LATEST_HANDSHAKE_VERSION: "legacy"}
 PING = {"jsonrpc": "2.0", "id": 1, "method": "ping"}
@@ -29,7 +31,7 @@ async def call(client, tool, **arguments):
     return ("Error: " if result.is_error else "") + result.content[0].text
 
 
-class Agent:
+class MCPAgent:
     def __init__(self, live, caller, **token):
         self.url = f"{live}/mcp"
         self.caller = Caller(caller.person, "Coder", **{"scope": "agent", "send_outside": True} | token)
@@ -62,7 +64,7 @@ class Agent:
 
 @pytest.fixture
 def agent(live, ada):
-    return Agent(live, ada)
+    return MCPAgent(live, ada)
 
 
 def notes(caller):
@@ -102,7 +104,7 @@ def test_two_people_use_every_tool_at_once_and_each_gets_their_own(version, live
             assert await call(client, "forget", id=re.search(r"- (\S{36}):", answers[-1])[1]) == "Deleted."
             assert await call(client, "recall", query="boat") == "No notes are saved yet."
 
-    agents = {Agent(live, person): boat for person, boat in boats.items()}
+    agents = {MCPAgent(live, person): boat for person, boat in boats.items()}
 
     async def both():
         await asyncio.gather(*(use(*pair) for pair in agents.items()))
@@ -142,7 +144,7 @@ def test_an_instruction_reaches_no_model_until_it_is_approved(agent, ada):
 
 def test_a_waiting_instruction_displaces_nothing_even_when_it_is_moved(live, ada):
     ada.add("Always answer in English")
-    agent = Agent(live, ada, project_id=ada.project())
+    agent = MCPAgent(live, ada, project_id=ada.project())
     agent("remember", text="Always answer in French")
     ada.ok("PATCH", f"notes/{notes(ada)['Always answer in French']['id']}/", {"project": None})
     assert "English" in given(ada)
@@ -171,13 +173,45 @@ def test_an_agent_cannot_rewrite_what_the_person_made_theirs(how, agent, ada):
     assert notes(ada)[text] == before
 
 
-def test_only_an_agent_that_may_read_can_delete_and_never_a_pinned_note(agent, live, ada):
-    plain, pinned = ada.add("I live in Ghent")["id"], ada.add("My boat is called Juniper", pinned=True)["id"]
-    assert "(outside_ask)" in Agent(live, ada, send_outside=False)("forget", id=plain)
-    assert pinned not in agent("forget", query="boat")
-    assert "(forbidden)" in agent("forget", id=pinned)
-    assert agent("forget", id=plain) == "Deleted."
-    assert ada.texts() == ["My boat is called Juniper"]
+def test_an_agent_that_may_read_deletes_agents_notes_and_learned_ones(agent, live, ada, work):
+    agent("remember", text="My boat is called Juniper")
+    ada.ok("POST", f"chats/{ada.chat(messages=[{'role': 'user', 'content': 'I live in Turin.'}])}/learn/")
+    work()
+    assert len(notes(ada)) == 2
+    for text, note in notes(ada).items():
+        assert "(outside_ask)" in MCPAgent(live, ada, send_outside=False)("forget", id=note["id"])
+        listing = agent("forget", query=text)
+        assert note["id"] in listing
+        assert "link" not in listing
+        assert agent("forget", id=note["id"]) == "Deleted."
+    assert ada.texts() == []
+
+
+@pytest.mark.parametrize("how", ["wrote", "imported", "edited", "pinned", "approved"])
+def test_for_a_note_that_the_person_stands_behind_an_agent_gets_the_link_to_delete_it(how, agent, ada, browse):
+    text = "Always call my boat Juniper" if how == "approved" else "My boat is called Juniper"
+    if how == "wrote":
+        ada.add(text)
+    elif how == "imported":
+        ada.ok("POST", "import/", {"text": text})
+    else:
+        agent("remember", text="My boat is called Marlin" if how == "edited" else text)
+    [id] = [note["id"] for note in notes(ada).values()]
+    if how == "approved":
+        ada.ok("POST", f"notes/{id}/approve/")
+    elif change := {"edited": {"text": text}, "pinned": {"pinned": True}}.get(how):
+        ada.ok("PATCH", f"notes/{id}/", change)
+
+    refusal, listing = agent("forget", id=id), agent("forget", query="boat")
+    assert refusal.endswith("(forbidden)")
+    assert f"only the user can delete this: {text}" in listing
+    link = re.search(r"http\S+", refusal)[0]
+    assert listing.endswith(link)
+    assert ada.texts() == [text]
+    page = browse(ada, link)
+    press(page, "Delete")
+    expect(page.get_by_text("None of those notes is left")).to_be_visible()
+    assert ada.texts() == []
 
 
 def test_an_agent_cannot_reword_an_approved_instruction(agent, ada):
@@ -210,13 +244,13 @@ def test_an_agent_may_correct_its_own_note(agent, ada):
     ],
 )
 def test_the_strictest_switch_decides_what_an_agent_gets(token, settings, org, gets_notes, live, ada, owner, work):
-    Agent(live, ada)("remember", text="My boat is called Juniper")
+    MCPAgent(live, ada)("remember", text="My boat is called Juniper")
     ada.ok("PATCH", "settings/", {"search_past_chats": True})
     ada.chat(messages=[{"role": "user", "content": "Where can I moor the boat Juniper?"}])
     work()
     ada.ok("PATCH", "settings/", settings)
     owner.ok("PATCH", "org/", org)
-    agent = Agent(live, ada, **token)
+    agent = MCPAgent(live, ada, **token)
     answers = [
         agent.reads(),
         agent("search_past_chats", query="boat"),
@@ -228,7 +262,7 @@ def test_the_strictest_switch_decides_what_an_agent_gets(token, settings, org, g
 def test_a_tied_agent_has_its_workspace_beside_the_account(live, ada, agent):
     here, elsewhere = ada.project("Here"), ada.project("Elsewhere")
     ada.add("My boat is called Juniper")
-    tied, other = Agent(live, ada, project_id=here), Agent(live, ada, project_id=elsewhere)
+    tied, other = MCPAgent(live, ada, project_id=here), MCPAgent(live, ada, project_id=elsewhere)
     tied("remember", text="The boat club's site runs on Django")
     note = notes(ada)["The boat club's site runs on Django"]
     assert note["project"] == here
@@ -247,7 +281,7 @@ def test_a_note_cannot_pose_as_another_role_in_a_file(agent, ada):
 
 
 def test_a_read_token_only_reads_and_an_agents_token_opens_no_other_door(live, ada, agent):
-    reader = Agent(live, ada, scope="read")
+    reader = MCPAgent(live, ada, scope="read")
 
     async def listed():
         async with reader.connected() as client:
