@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models, transaction
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 
 from core.encryption import Cipher, new_key
 from core.fields import SealedText, WrappedField
@@ -90,6 +91,8 @@ class Person(AbstractBaseUser):
     email = models.EmailField("e-mail address", unique=True)
     is_owner = models.BooleanField(default=False)
     is_active = models.BooleanField(default=True)
+    # Sessions and password links are signed with this number, so each suspension ends them for good.
+    suspension_count = models.PositiveIntegerField(default=0, editable=False)
     plan = models.ForeignKey(Plan, models.PROTECT, related_name="people")
     time_zone = models.CharField(max_length=64, default="UTC")
     created_at = models.DateTimeField(default=timezone.now, editable=False)
@@ -107,17 +110,24 @@ class Person(AbstractBaseUser):
             super().save(*args, **kwargs)
             return
         with transaction.atomic():
-            KeyCheck.objects.get()  # fails rather than wrap a new key with the wrong master key
+            KeyCheck.objects.get()  # This raises if the master key is wrong, before it can wrap a new key.
             self.email = self.email.lower()
             self.plan_id = self.plan_id or Installation.current().default_plan_id
             super().save(*args, **kwargs)
             Keyring.objects.create(person=self)
 
+    def get_session_auth_hash(self) -> str:
+        """Django checks a session against this hash, and django-allauth a sign-in that waits for its second factor."""
+        password_hash = super().get_session_auth_hash()
+        if not self.suspension_count:
+            return password_hash
+        return salted_hmac(f"suspension {self.suspension_count}", password_hash, algorithm="sha256").hexdigest()
+
     @cached_property
     def keyring(self) -> "Keyring":
         return get_row(Keyring, self.pk)
 
-    # Django's admin asks these. It is open to owners, and shows no content to anyone.
+    # Django's admin checks permissions through these. Every owner may use it.
 
     @property
     def is_staff(self) -> bool:
@@ -193,12 +203,13 @@ class Token(models.Model):
 
 
 class Invitation(models.Model):
-    """A link that makes one account. The first owner's has no e-mail address."""
+    """A link that makes one account. The first owner's link has neither an e-mail address nor a maker."""
 
     digest = models.CharField(max_length=64, unique=True)
     email = models.EmailField(blank=True)
     as_owner = models.BooleanField(default=False)
     plan = models.ForeignKey(Plan, models.SET_NULL, null=True, blank=True, related_name="+")
+    made_by = models.ForeignKey(Person, models.CASCADE, null=True, blank=True, related_name="+")
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:

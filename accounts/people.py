@@ -28,20 +28,42 @@ def create(email: str, password: str | None = None, *, is_owner: bool = False, p
     if Person.objects.filter(email=person.email).exists():
         raise Refusal("taken", f"There is already an account for {person.email}.")
     person.save()
+    if is_owner:
+        Invitation.objects.filter(email="").delete()  # The first owner's link is no longer needed.
     # Whoever made the link or ran the command vouches for the address.
     EmailAddress.objects.create(user=person, email=person.email, primary=True, verified=True)
     return person
 
 
+def lock_roles() -> None:
+    """Keep everyone's role and suspension as they are until the transaction ends."""
+    Installation.objects.select_for_update().get()
+
+
+@transaction.atomic
+def set_access(person: Person, *, is_owner: bool, is_active: bool) -> None:
+    """Change a person's role or suspension, and end what they no longer have the right to.
+
+    The caller reads the person after `lock_roles()`.
+    """
+    if not (is_owner and is_active):
+        require_another_owner(person)
+        Invitation.objects.filter(made_by=person).delete()
+    if person.is_active and not is_active:
+        person.suspension_count += 1
+    person.is_owner, person.is_active = is_owner, is_active
+    person.save(update_fields=["is_owner", "is_active", "suspension_count"])
+
+
 def require_another_owner(person: Person) -> None:
-    Installation.objects.select_for_update().get()  # or two owners could each remove the other at once
+    lock_roles()  # Without the lock, two owners could remove each other at the same moment.
     if person.is_owner and not Person.objects.filter(is_owner=True, is_active=True).exclude(pk=person.pk).exists():
         raise Refusal("last_owner", "An installation needs an owner. Make someone else an owner first.")
 
 
 @transaction.atomic
 def erase(person: Person, confirm: str) -> None:
-    """Delete an account and everything in it. Nothing is opened on the way."""
+    """Delete an account and everything in it. Nothing is decrypted."""
     require_confirmation(confirm)
     require_another_owner(person)
     AuditEntry.objects.filter(owner=person.email).update(owner="")
@@ -64,6 +86,6 @@ def time_zones() -> list[str]:
 
 
 def password_link(person: Person) -> str:
-    """A link that sets the person's password. It works once, for three days."""
+    """Return a link that sets the person's password. It works once, for three days."""
     key = {"uidb36": user_pk_to_url_str(person), "key": default_token_generator.make_token(person)}
     return installation.address() + reverse("account_reset_password_from_key", kwargs=key)

@@ -3,10 +3,11 @@ from typing import Any
 from django import forms
 
 from accounts.models import Installation, Plan, SharedApp
+from core.forms import EditForm
 from providers import catalogue
 
 
-class SettingsForm(forms.ModelForm):
+class SettingsForm(EditForm, forms.ModelForm):
     class Meta:
         model = Installation
         fields = [
@@ -35,7 +36,7 @@ class SettingsForm(forms.ModelForm):
         }
 
 
-class PlanForm(forms.ModelForm):
+class NewPlanForm(forms.ModelForm):
     class Meta:
         model = Plan
         fields = [
@@ -61,6 +62,10 @@ class PlanForm(forms.ModelForm):
         }
 
 
+class PlanForm(EditForm, NewPlanForm):
+    pass
+
+
 class InviteForm(forms.Form):
     email = forms.EmailField(label="E-mail address")
     plan = forms.ModelChoiceField(
@@ -69,11 +74,16 @@ class InviteForm(forms.Form):
     as_owner = forms.BooleanField(label="As an owner", required=False)
 
 
-class PersonForm(forms.Form):
+class PersonForm(EditForm, forms.Form):
     plan = forms.ModelChoiceField(Plan.objects.order_by("name"), empty_label=None)
-    is_owner = forms.BooleanField(label="Owner", required=False, help_text="Can use this console.")
+    is_owner = forms.BooleanField(
+        label="Owner",
+        required=False,
+        help_text="Can use this console. Taking the role away ends their open invitations.",
+    )
     suspended = forms.BooleanField(
-        required=False, help_text="Cannot sign in, and none of their tokens or apps work. Their notes stay."
+        required=False,
+        help_text="They are signed out and cannot sign in. None of their tokens or apps work. Their notes stay.",
     )
 
 
@@ -92,7 +102,7 @@ class SharedAppForm(forms.ModelForm):
         help_texts = {"name": "People see it when they allow the app, and beside its chats."}
 
 
-class LearningForm(forms.ModelForm):
+class LearningForm(EditForm, forms.ModelForm):
     learning_model = forms.ChoiceField(
         label="Learner",
         required=False,

@@ -1,4 +1,4 @@
-"""Counts and health. All of it comes from columns that are not sealed."""
+"""The counts and health checks of the overview page. They read no encrypted column."""
 
 import shutil
 from dataclasses import dataclass
@@ -27,7 +27,7 @@ LOW_DISK = 500 * 1024 * 1024
 
 
 @dataclass(frozen=True)
-class Check:
+class HealthCheck:
     name: str
     ok: bool
     detail: str
@@ -48,7 +48,7 @@ class Chart:
 
     @property
     def bars(self) -> list[dict[str, Any]]:
-        """In a box of 300 by 80."""
+        """Return the bars' positions in an SVG view box of 300 by 80."""
         heights = {day: max(1, round(80 * count / (self.peak or 1))) for day, count in self.counts.items()}
         return [
             {"day": day, "count": self.counts[day], "x": 10 * place, "y": 80 - height, "height": height}
@@ -77,15 +77,15 @@ def _daily(title: str, rows: QuerySet) -> Chart:
     return Chart(title, {day: counts.get(day, 0) for day in days})
 
 
-def _health() -> list[Check]:
+def _health() -> list[HealthCheck]:
     seen = Installation.current().worker_seen_at
     alive = seen is not None and timezone.now() - seen < WORKER_LATE
     worker = f"Last seen {naturaltime(seen)}." if seen else "Not seen yet."
     due = sum(job.people().count() for job in jobs.JOBS.values())
     free = shutil.disk_usage(settings.HOME).free
     return [
-        Check("Database", True, f"{connection.display_name} answers."),
-        Check("Embedding model", embedder.is_downloaded(), embedder.MODEL),
-        Check("Worker", alive, f"{worker} Jobs due: {due:,}." + ("" if alive else " Restart the server.")),
-        Check("Disk", free > LOW_DISK, f"{filesizeformat(free)} free for the data folder."),
+        HealthCheck("Database", True, f"{connection.display_name} answers."),
+        HealthCheck("Embedding model", embedder.is_downloaded(), embedder.MODEL),
+        HealthCheck("Worker", alive, f"{worker} Jobs due: {due:,}." + ("" if alive else " Restart the server.")),
+        HealthCheck("Disk", free > LOW_DISK, f"{filesizeformat(free)} free for the data folder."),
     ]

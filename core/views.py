@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRedirect, reswap, trigger_client_event
 
 from core.exceptions import Forbidden, NotFound, Refusal
+from core.forms import EditForm
 
 View = Callable[..., HttpResponse]
 Form = TypeVar("Form", bound=forms.BaseForm)
@@ -17,23 +18,27 @@ def is_htmx(request: HttpRequest) -> bool:
 
 
 def bound(request: HttpRequest, form: type[Form], **options: Any) -> Form:
-    """A form with what was posted, if anything was."""
+    """Return the form, bound to the posted data if the request is a POST."""
     return form(request.POST, request.FILES, **options) if request.method == "POST" else form(**options)
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
-    """The values of a form that the page fills in itself, and so has no place to show errors."""
+    """Return a form's values, or raise a refusal. It is for forms whose page has no place to show errors."""
     if not form.is_valid():
         raise Refusal("invalid", " ".join(str(error) for errors in form.errors.values() for error in errors))
     return form.cleaned_data
 
 
 def attempt(form: forms.BaseForm, action: Callable[..., Any]) -> Any:
-    """Call the action with a valid form's values. Returns None, with the reason on the form, if that fails."""
+    """Call the action with a valid form's values, or with only the changed values of an `EditForm`.
+
+    If the form is invalid or the action refuses, this returns None and the form holds the error.
+    """
     if not form.is_valid():
         return None
+    values = form.changed_values if isinstance(form, EditForm) else form.cleaned_data
     try:
-        result = action(**form.cleaned_data)
+        result = action(**values)
     except (NotFound, Forbidden):
         raise
     except Refusal as refusal:

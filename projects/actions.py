@@ -33,7 +33,7 @@ def update(
     project = queries.get(actor, project_id)
     changed = []
     if memory_scope not in (None, project.memory_scope):
-        actor.require_whole_account()  # or a tied token could give itself the account's notes
+        actor.require_whole_account()  # A project's token must not give itself the account's notes.
         project.memory_scope = memory_scope
         changed.append("memory_scope")
     if name is not None:
@@ -43,13 +43,13 @@ def update(
         project.instructions = _checked_instructions(instructions)
         changed.append("sealed_instructions")
     project.save(update_fields=changed)
-    secure_delete.schedule(Project, reason=DeletionReason.EXPIRY)  # the earlier name and instructions
+    secure_delete.schedule(Project, reason=DeletionReason.EXPIRY)  # The table's file may still hold the old text.
     return project
 
 
 @transaction.atomic
 def delete(actor: Actor, project_id: UUID, confirm: str) -> dict[str, int]:
-    """Delete a project with its notes, chats and tokens, and say how many notes and chats went."""
+    """Delete a project with its notes, chats and tokens, and return how many notes and chats were deleted."""
     project = queries.get(actor, project_id)
     actor.require_whole_account()
     require_confirmation(confirm)

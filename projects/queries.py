@@ -8,7 +8,7 @@ from accounts.actor import Actor
 from core.exceptions import NotFound
 from projects.models import Project
 
-# The apps above this one say how to count what they keep in a project.
+# Each app that stores rows in a project registers a function that counts them.
 COUNTERS: dict[str, Callable[[Actor, Project], int]] = {}
 
 
@@ -33,7 +33,7 @@ def get(actor: Actor, project_id: UUID) -> Project:
 
 
 def resolve(actor: Actor, project_id: UUID | None) -> Project | None:
-    """The project that a call is about: the one it names, else the one its token is tied to, else none."""
+    """Return the project that the call names, or else the project that its token is tied to, or else None."""
     project_id = project_id or actor.project_id
     return get(actor, project_id) if project_id else None
 

@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
-# Sent with `actor` and `project`, inside the transaction that deletes it.
+# This signal is sent with `actor` and `project`, inside the transaction that deletes the project.
 project_deleting = Signal()

@@ -9,6 +9,7 @@ from django.urls import reverse
 
 from accounts.actor import Actor
 from accounts.decorators import page
+from core.forms import EditForm
 from core.views import ConfirmForm, ask_to_confirm, attempt, bound, cleaned, done, go_to
 from projects import actions, queries
 from projects.models import MAX_NAME, Project
@@ -18,7 +19,7 @@ class NewProjectForm(forms.Form):
     name = forms.CharField(max_length=MAX_NAME)
 
 
-class ProjectForm(NewProjectForm):
+class ProjectForm(EditForm, NewProjectForm):
     instructions = forms.CharField(
         required=False,
         widget=forms.Textarea({"rows": 4}),
@@ -33,8 +34,8 @@ class ScopeForm(forms.Form):
 @page("GET", "POST")
 def project_list(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = bound(request, NewProjectForm)
-    if made := attempt(form, lambda name: actions.create(actor, name)):
-        return redirect("project", made.pk)
+    if created := attempt(form, lambda name: actions.create(actor, name)):
+        return redirect("project", created.pk)
     return render(request, "projects/list.html", {"form": form, "projects": queries.by_name(actor)})
 
 

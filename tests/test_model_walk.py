@@ -31,7 +31,6 @@ NOT_EXPORTED = {
 NO_CASCADE = {
     "core.JobLease": "It holds only an id, and lapses within a minute.",
     "accounts.AuditEntry": "The entry stays, and the address in it is blanked.",
-    "accounts.Invitation": "It is deleted by its address.",
     "sessions.Session": "It holds an id that opens nothing once the account is gone, and runs out in two weeks.",
 }
 MODELS = {model._meta.label: model for model in apps.get_models()}

@@ -15,6 +15,7 @@ from accounts.decorators import page
 from accounts.models import Token
 from accounts.signals import project_names_requested
 from core.downloads import download
+from core.forms import EditForm
 from core.json import write_json
 from core.views import ConfirmForm, ask_to_confirm, attempt, bound, go_to
 
@@ -23,7 +24,7 @@ class LongSelect(forms.Select):
     template_name = "accounts/long_select.html"
 
 
-class TimeZoneForm(forms.Form):
+class TimeZoneForm(EditForm, forms.Form):
     name = forms.ChoiceField(
         label="Time zone",
         widget=LongSelect,
@@ -48,7 +49,7 @@ class TokenForm(forms.Form):
 @page("GET", "POST")
 def account(request: HttpRequest, actor: Actor) -> HttpResponse:
     form = bound(request, TimeZoneForm, initial={"name": actor.person.time_zone})
-    if attempt(form, lambda name: people.set_time_zone(actor.person, name)):
+    if attempt(form, lambda name=None: people.set_time_zone(actor.person, name) if name else None):
         messages.success(request, "Your time zone is saved.")
         return redirect("account")
     context = {"form": form, "two_factor": is_mfa_enabled(actor.person), "single_sign_on": bool(settings.OIDC_URL)}

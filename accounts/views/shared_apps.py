@@ -1,3 +1,4 @@
+from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -6,6 +7,13 @@ from accounts import shared_apps
 from accounts.actor import Actor
 from accounts.decorators import page
 from accounts.models import SharedApp
+from core.forms import EditForm
+from core.views import cleaned
+
+
+class ConsentForm(EditForm, forms.Form):
+    allowed = forms.BooleanField(required=False)
+    learns = forms.BooleanField(required=False)
 
 
 @page("GET")
@@ -19,6 +27,16 @@ def apps(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @page("POST")
 def allow(request: HttpRequest, actor: Actor, id: int) -> HttpResponse:
-    shared_apps.allow(actor, id, allowed="allowed" in request.POST, learns="learns" in request.POST)
-    messages.success(request, "Saved.")
+    consent = actor.person.tokens.filter(shared_app_id=id).first()
+    stored = {"allowed": consent is not None, "learns": consent is not None and consent.learns}
+    form = ConsentForm(request.POST, initial=stored)
+    cleaned(form)
+    values = stored | form.changed_values
+    shared_apps.allow(actor, id, **values)
+    if form.changed_values.get("learns") and not values["allowed"]:
+        messages.error(
+            request, "The app is not allowed to use your memory, so nothing is learned there. Allow it first."
+        )
+    else:
+        messages.success(request, "Saved.")
     return redirect("apps")

@@ -1,4 +1,4 @@
-"""Ways in that django-allauth does not cover."""
+"""The sign-in views that django-allauth does not provide."""
 
 from contextlib import suppress
 from typing import Any
@@ -35,7 +35,7 @@ class JoinForm(forms.Form):
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     def accept(email: str, password: str, time_zone: str) -> Any:
         person = invitations.accept(secret, email, password)
-        with suppress(Refusal):  # the browser's guess
+        with suppress(Refusal):  # The browser may report a time zone that we do not know.
             people.set_time_zone(person, time_zone)
         return person
 
@@ -58,13 +58,13 @@ def reset_password(request: HttpRequest) -> HttpResponse:
 
 
 def at_provider(view: View) -> View:
-    """Says so when the provider of single sign-on does not answer."""
+    """Wrap a view so that it shows an error page when the single sign-on provider does not answer."""
 
-    def reaching(request: HttpRequest, provider_id: str) -> HttpResponse:
+    def wrapper(request: HttpRequest, provider_id: str) -> HttpResponse:
         try:
             return view(request, provider_id)
         except RequestException:
             detail = "The provider of single sign-on did not answer. Try again later, or use your password."
             return render(request, "error.html", {"title": "Could not sign in", "detail": detail}, status=502)
 
-    return reaching
+    return wrapper

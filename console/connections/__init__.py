@@ -1,1 +1,1 @@
-"""The owner's side of model connections."""
+"""The console's pages, API and actions for model connections."""

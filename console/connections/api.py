@@ -28,7 +28,7 @@ class NewConnectionSerializer(serializers.Serializer):
         max_value=MAX_WINDOW,
         required=False,
         allow_null=True,
-        help_text="In place of what the server tells.",
+        help_text="Overrides the window that the server reports.",
     )
 
 

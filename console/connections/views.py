@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -11,19 +12,20 @@ from accounts.actor import Actor
 from console.connections import actions
 from console.connections.api import MAX_WINDOW
 from console.views.base import owner_page
+from core.forms import EditForm
 from core.views import attempt, bound, go_to
 from providers.models import Connection
 
 PRESETS = {
     "Ollama": "http://localhost:11434/v1",
     "llama.cpp": "http://localhost:8080/v1",
-    "vLLM": "http://localhost:8001/v1",  # its usual port, 8000, is Remembrancer's too
+    "vLLM": "http://localhost:8001/v1",  # Remembrancer itself uses vLLM's usual port, 8000.
     "OpenAI": "https://api.openai.com/v1",
     "OpenRouter": "https://openrouter.ai/api/v1",
 }
 
 
-class ConnectionForm(forms.Form):
+class NewConnectionForm(forms.Form):
     name = forms.CharField(max_length=60)
     base_url = forms.CharField(label="Address", max_length=490, help_text="It usually ends in /v1.")
     api_key = forms.CharField(
@@ -31,7 +33,8 @@ class ConnectionForm(forms.Form):
         max_length=4000,
         required=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        help_text="If the server needs one. It is encrypted and never shown again. Left empty, a stored key stays.",
+        help_text="If the server needs one. It is encrypted and never shown again. Left empty, a stored key stays, "
+        "unless you change the address's host or port.",
     )
     local = forms.BooleanField(
         label="It runs on my machines",
@@ -47,6 +50,10 @@ class ConnectionForm(forms.Form):
     )
 
 
+class ConnectionForm(EditForm, NewConnectionForm):
+    pass
+
+
 @owner_page("GET")
 def connections(request: HttpRequest, actor: Actor) -> HttpResponse:
     described = [actions.describe(each) for each in actions.listing(actor)]
@@ -55,13 +62,9 @@ def connections(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @owner_page("GET", "POST")
 def connection(request: HttpRequest, actor: Actor, id: UUID | None = None) -> HttpResponse:
-    preset = request.GET.get("preset", "")
     shown = actions.describe(actions.find(actor, id)) if id else None
-    initial = {"name": preset, "base_url": PRESETS[preset]} if preset in PRESETS else {}
-    if shown:
-        initial = shown | {"local": shown["location"] == Connection.Location.LOCAL}
-    form = bound(request, ConnectionForm, initial=initial)
-    if saved := attempt(form, lambda **values: actions.save(actor, id, **_fields(**values))):
+    form = _form(request, shown)
+    if saved := _submit(form, actions.save, actor, id):
         messages.success(request, f"Saved. {saved.fault}")
         return redirect("console:connections")
     context = {"form": form, "title": shown["name"] if shown else "New connection", "id": id, "shown": shown}
@@ -70,9 +73,9 @@ def connection(request: HttpRequest, actor: Actor, id: UUID | None = None) -> Ht
 
 @owner_page("POST")
 def try_out(request: HttpRequest, actor: Actor, id: UUID | None = None) -> HttpResponse:
-    form = ConnectionForm(request.POST)
+    form = _form(request, actions.describe(actions.find(actor, id)) if id else None)
     form.fields["name"].required = False
-    tried = attempt(form, lambda **values: actions.try_out(actor, id, **_fields(**values)))
+    tried = _submit(form, actions.try_out, actor, id)
     return render(request, "console/connections/found.html", {"form": form, "shown": tried and actions.describe(tried)})
 
 
@@ -83,6 +86,20 @@ def delete(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     return go_to(reverse("console:connections"))
 
 
-def _fields(local: bool, api_key: str, **values: Any) -> dict[str, Any]:
-    location = Connection.Location.LOCAL if local else Connection.Location.OUTSIDE
-    return values | {"location": location} | ({"api_key": api_key} if api_key else {})
+def _form(request: HttpRequest, stored: dict[str, Any] | None) -> NewConnectionForm:
+    if stored:
+        is_local = stored["location"] == Connection.Location.LOCAL
+        return bound(request, ConnectionForm, initial=stored | {"local": is_local})
+    preset = request.GET.get("preset", "")
+    initial = {"name": preset, "base_url": PRESETS[preset]} if preset in PRESETS else {}
+    return bound(request, NewConnectionForm, initial=initial)
+
+
+def _submit(form: NewConnectionForm, action: Callable[..., Connection], actor: Actor, id: UUID | None) -> Any:
+    def call(local: bool | None = None, **values: Any) -> Connection:
+        if local is not None:
+            values["location"] = Connection.Location.LOCAL if local else Connection.Location.OUTSIDE
+        seen = actions.SeenServer(form.cleaned_data["base_url"], form.cleaned_data["local"])
+        return action(actor, id, seen, **values)
+
+    return attempt(form, call)

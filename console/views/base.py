@@ -11,23 +11,22 @@ from accounts.decorators import page
 from console import actions
 from core.views import View
 
+PAGE_SIZE = 50
+
 
 def owner_page(*methods: str) -> Callable[[View], View]:
     def decorate(view: View) -> View:
         @page(*methods)
         @wraps(view)
-        def for_owners(request: HttpRequest, actor: Actor, **path: Any) -> HttpResponse:
+        def wrapper(request: HttpRequest, actor: Actor, **path: Any) -> HttpResponse:
             actions.require_owner(actor)
             return view(request, actor, **path)
 
-        return for_owners
+        return wrapper
 
     return decorate
 
 
-def saved(request: HttpRequest, then: str, said: str = "Saved.") -> HttpResponse:
-    messages.success(request, said)
-    return redirect(f"console:{then}")
-
-
-PAGE_SIZE = 50
+def saved(request: HttpRequest, url_name: str, message: str = "Saved.") -> HttpResponse:
+    messages.success(request, message)
+    return redirect(f"console:{url_name}")

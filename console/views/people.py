@@ -28,7 +28,7 @@ def people(request: HttpRequest, actor: Actor) -> HttpResponse:
         "link": link,
         "wanted": wanted,
         "page": Paginator(found, PAGE_SIZE).get_page(request.GET.get("page")),
-        "invitations": invitations.open_invitations().order_by("email"),
+        "invitations": invitations.open_invitations().select_related("made_by", "plan").order_by("email"),
     }
     return render(request, "console/people.html", context)
 
@@ -45,11 +45,8 @@ def person(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     initial = {"plan": found.plan, "is_owner": found.is_owner, "suspended": not found.is_active}
     form = bound(request, PersonForm, initial=initial)
     if attempt(form, partial(actions.change_person, actor, id)):
-        return (
-            redirect("home")
-            if found == actor.person and not form.cleaned_data["is_owner"]
-            else saved(request, "people")
-        )
+        gave_up_own_role = found == actor.person and form.changed_values.get("is_owner") is False
+        return redirect("home") if gave_up_own_role else saved(request, "people")
     return render(request, "console/person.html", {"form": form, "title": found.email, "person": found})
 
 

@@ -9,7 +9,7 @@ from django.urls import reverse
 from accounts.actor import Actor
 from accounts.models import Installation, Plan
 from console import actions
-from console.forms import PlanForm
+from console.forms import NewPlanForm, PlanForm
 from console.views.base import owner_page, saved
 from core.views import attempt, bound, go_to
 
@@ -22,7 +22,9 @@ def plans(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @owner_page("GET", "POST")
 def plan(request: HttpRequest, actor: Actor, id: int | None = None) -> HttpResponse:
-    form = bound(request, PlanForm, instance=None if id is None else actions.find_plan(actor, id))
+    form = (
+        bound(request, NewPlanForm) if id is None else bound(request, PlanForm, instance=actions.find_plan(actor, id))
+    )
     title = form.instance.name or "New plan"
     if attempt(form, partial(actions.save_plan, actor, id)):
         return saved(request, "plans")

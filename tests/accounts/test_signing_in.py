@@ -13,6 +13,7 @@ from playwright.sync_api import expect
 
 from accounts import invitations
 from accounts.models import Person
+from console import actions
 from tests.support import identity_provider
 from tests.support.cast import PASSWORD
 from tests.support.looks import assert_usable
@@ -181,6 +182,14 @@ def test_single_sign_on_makes_an_account_only_for_an_invited_and_verified_addres
     expect_heading(page, "Set up two-factor sign-in")
     Person.objects.filter(email="new@example.org").update(is_active=False)
     expect_heading(single_sign_on(browse), "This account is suspended")
+
+
+def test_single_sign_on_does_not_honour_the_invitation_of_a_former_owner(owner, ada, vouch, browse):
+    actions.change_person(owner.actor, ada.person.pk, is_owner=True)
+    actions.invite(ada.actor, "new@example.org", as_owner=True)
+    actions.change_person(owner.actor, ada.person.pk, is_owner=False)
+    vouch("new@example.org")
+    expect_heading(single_sign_on(browse), "Accounts are by invitation")
 
 
 def test_single_sign_on_opens_an_existing_account_only_once_its_person_has_connected_it(ada, owner, vouch, browse):

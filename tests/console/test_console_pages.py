@@ -3,7 +3,7 @@ from datetime import timedelta
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from accounts import installation, invitations
+from accounts import invitations, tasks
 from accounts.models import AuditEntry, Invitation, Person, Plan
 from tests.support.cast import PASSWORD
 from tests.support.looks import assert_usable
@@ -24,7 +24,7 @@ def test_the_overview_counts_and_says_whether_the_worker_is_alive(owner, ada, br
     worker = page.locator(".setting").filter(has=page.get_by_text("Worker", exact=True))
     expect(worker).to_contain_text("Needs attention")
     assert_usable(page)
-    installation.keep_house()
+    tasks.heartbeat()
     page.reload()
     expect(worker).to_contain_text("Fine")
 
