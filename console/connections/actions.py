@@ -13,6 +13,7 @@ from accounts.actor import Actor
 from console.actions import lock_as_owner, log, require_owner
 from core import secure_delete
 from core.exceptions import NotFound, Refusal
+from core.fields import UnreadableCredential
 from providers import catalogue, refresh
 from providers.catalogue import ConnectedModel
 from providers.discovery import ModelInfo
@@ -65,7 +66,7 @@ def save(actor: Actor, connection_id: UUID | None, seen: SeenServer | None = Non
         if "base_url" in values or connection.base_url == before.base_url:
             values["base_url"] = tried.base_url  # It may have gained /v1.
         connection = _edited(connection, seen, values)
-        if (connection.base_url, connection.api_key) == (tried.base_url, tried.api_key):
+        if _address_and_key(connection) == _address_and_key(tried):
             connection.offers, connection.fault, connection.checked_at = tried.offers, tried.fault, tried.checked_at
         connection.save()
         secure_delete.schedule(Connection)  # The table's file may still hold an earlier key.
@@ -125,6 +126,11 @@ def _edited(stored: Connection, seen: SeenServer, values: dict[str, Any]) -> Con
     for name, value in values.items():
         setattr(connection, name, value)
     return connection
+
+
+def _address_and_key(connection: Connection) -> tuple[str, str | None]:
+    """A damaged key loads as a different random text each time, so it is left out."""
+    return connection.base_url, None if isinstance(connection.api_key, UnreadableCredential) else connection.api_key
 
 
 def _grants_trust(values: dict[str, Any]) -> bool:

@@ -16,7 +16,7 @@ from tests.support.cast import PersonFactory
 def upgrade():
     """Drop the new columns with what they hold, and add them again."""
     try:
-        call_command("migrate", "accounts", "0004", verbosity=0)
+        call_command("migrate", "accounts", "0005", verbosity=0)
     finally:
         call_command("migrate", verbosity=0)
 

@@ -116,7 +116,9 @@ def test_a_withdrawn_consent_to_an_app_is_not_given_again_by_ticking_learning(ad
     app = SharedApp.objects.create(name="Team chat", kind=SharedApp.Kind.OTHER, digest="unknown")
     stale = {"allowed": "on", "initial-allowed": "True", "learns": "on", "initial-learns": "False"}
     for form in (stale, {"learns": "on"}):
-        assert "Allow it first" in ada.signed_in().post(f"/settings/apps/{app.pk}/", form, follow=True).text
+        client = ada.signed_in()
+        client.post(f"/settings/apps/{app.pk}/", form)
+        assert "Allow it first" in client.get("/settings/apps/").text
         assert not app.consents.exists()
 
 

@@ -35,7 +35,7 @@ def find_makers_of_invitations(apps: Any, editor: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("accounts", "0004_rewrite_by_table")]
+    dependencies = [("accounts", "0005_keys_and_clients")]
 
     operations = [
         migrations.AddField("person", "suspension_count", models.PositiveIntegerField(default=0, editable=False)),
