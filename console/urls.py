@@ -24,6 +24,7 @@ urlpatterns = [
     path("models/<uuid:id>/test/", connections.try_out),
     path("models/<uuid:id>/delete/", connections.delete, name="delete_connection"),
     path("apps/", shared_apps.apps, name="apps"),
+    path("apps/<int:id>/key/", shared_apps.replace_key, name="replace_app_key"),
     path("apps/<int:id>/remove/", shared_apps.remove, name="remove_app"),
     path("apps/addresses/<int:id>/confirm/", shared_apps.confirm_address, name="confirm_address"),
     path("learning/", learning.learning, name="learning"),

@@ -57,5 +57,6 @@ class Client(test.Client):
                 response.cookies.load(value)
             else:
                 response[name] = value
+        response.url = response.get("Location")
         response.wsgi_request = SimpleNamespace()
         return response
