@@ -134,6 +134,7 @@ CELERY_BEAT_SCHEDULE = {
         ("release lapsed leases", "core.tasks.release_lapsed_leases", {}, 60),
         ("rewrite tables", "accounts.tasks.rewrite_tables", {}, 60),
         ("heartbeat", "accounts.tasks.heartbeat", {}, 60),
+        ("remove abandoned drafts", "ops.tasks.remove_abandoned_drafts", {}, 15),
     ]
 }
 

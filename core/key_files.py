@@ -1,11 +1,14 @@
 """Reads the installation's two keys, each from its environment variable or its own file."""
 
 import os
+import re
 import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from cryptography.fernet import Fernet
+
+DRAFT_NAME = re.compile(r"\.(master|secret|retired-[\d-]+)\.key\.[a-z0-9_]{8}")  # `write` makes these names.
 
 
 @dataclass(frozen=True)
@@ -21,11 +24,11 @@ class StoredKey:
 
     @property
     def parts(self) -> list[str]:
-        """The master key, and during a rotation the earlier one after it."""
+        """Return the master key. During a rotation, the earlier key follows it."""
         return self.value.replace(",", " ").split()
 
     def again(self) -> "StoredKey":
-        """The key as its file has it now."""
+        """Read the key from its file again."""
         try:
             return from_file(self.path) if self.in_file else self
         except OSError:
@@ -40,8 +43,8 @@ def generate() -> str:
 
 
 def write(path: Path, value: str) -> None:
-    """Whole or not at all, and on the disk before anything is encrypted with it."""
-    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")  # made with mode 0600
+    """Replace the file atomically, and flush it to the disk before anything is encrypted with the key."""
+    handle, draft = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.")  # The file gets mode 0600.
     try:
         with os.fdopen(handle, "w") as file:
             file.write(f"{value}\n")
@@ -50,11 +53,23 @@ def write(path: Path, value: str) -> None:
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)
-    folder = os.open(path.parent, os.O_RDONLY)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Flush the names of a folder's files to the disk."""
+    handle = os.open(folder, os.O_RDONLY)
     try:
-        os.fsync(folder)
+        os.fsync(handle)
     finally:
-        os.close(folder)
+        os.close(handle)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Remove the files that a killed `write` has left. No other process may be writing a key."""
+    for path in folder.iterdir():
+        if DRAFT_NAME.fullmatch(path.name):
+            path.unlink(missing_ok=True)
 
 
 def from_file(path: Path) -> StoredKey:
@@ -62,7 +77,7 @@ def from_file(path: Path) -> StoredKey:
 
 
 def read(variable: str, path: Path) -> StoredKey:
-    """The key. Where there is none, a new one that `ops.startup` stores only if no data needs another."""
+    """Return the key, or a new one if there is none. `ops.startup` stores a new key only if no data needs another."""
     if value := os.environ.get(variable):
         return StoredKey(value.strip(), path, variable)
     try:

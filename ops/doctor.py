@@ -1,15 +1,14 @@
-"""What `doctor` looks at. A check changes nothing, and each fault comes with its fix."""
+"""Holds the checks of `doctor`. A check changes nothing, and each fault comes with its fix."""
 
 import shutil
 import stat
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from enum import StrEnum
+from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.humanize.templatetags.humanize import naturaltime
 from django.core.management import CommandError
-from django.db import DatabaseError, connection
+from django.db import connection
 from django.template.defaultfilters import filesizeformat
 from django.utils import timezone
 from redis import Redis, RedisError
@@ -17,47 +16,59 @@ from redis import Redis, RedisError
 from accounts.models import Installation
 from console.statistics import LOW_DISK, WORKER_LATE
 from core import jobs, master_key
+from core.fields import wrapped_fields
+from core.models import DeletionReason, PendingRewrite
+from core.secure_delete import postgresql
+from core.sql import query
 from language import embedder, other_models
 from memory import reembedding
-from ops import damage, startup
+from ops import drafts, integrity, schema, sqlite_files, startup, storage_faults
+from ops.findings import Finding, Severity
 from providers.models import Connection
 
-
-class Severity(StrEnum):
-    OK = "ok"
-    WARNING = "warning"
-    FAULT = "fault"
-
-
-@dataclass(frozen=True)
-class Finding:
-    level: Severity
-    text: str
-    fix: str = ""
-
+ERASURE_LATE = timedelta(minutes=10)
 
 Findings = Iterator[Finding]
 
 
 def run() -> Iterator[tuple[str, Finding]]:
-    """The checks that read the data are left out once the database or the key has failed."""
-    alone: dict[str, Callable[[], Findings]] = {"Disk": disk, "Model": model, "Queue": queue, "Deployment": deployment}
-    for name, check in alone.items():
-        yield from ((name, finding) for finding in check())
-    for name, check in {
+    """Yield each check's name with its findings. Once the database or the key has failed, no data can be read."""
+    checks = {
+        "Disk": disk,
+        "Model": model,
+        "Queue": queue,
+        "Deployment": deployment,
+        "Copies": copies,
         "Database": database,
         "Key": key,
         "Worker": worker,
+        "Erasure": erasure,
         "Model servers": servers,
+        "Embeddings": embeddings,
         "Data": data,
-    }.items():
-        findings = list(check())
+    }
+    for name, check in checks.items():
+        findings = _findings_of(check)
         yield from ((name, finding) for finding in findings)
         if check in (database, key) and any(finding.level is Severity.FAULT for finding in findings):
             return
 
 
+def _findings_of(check: Callable[[], Findings]) -> list[Finding]:
+    try:
+        if check not in (worker, erasure, servers, embeddings):
+            return list(check())
+        with integrity.skipping_unloadable_rows():
+            return list(check())
+        return [Finding(Severity.WARNING, "This check met a row that cannot be read.", "See the findings on the data.")]
+    except storage_faults.STORAGE_ERRORS as error:
+        return [storage_faults.diagnose(error)]
+
+
 def disk() -> Findings:
+    if fault := storage_faults.probe(settings.HOME):
+        yield fault
+        return
     folder = next(path for path in (settings.HOME, *settings.HOME.parents) if path.exists())
     free = shutil.disk_usage(folder).free
     text = f"{filesizeformat(free)} free for {settings.HOME}.".replace("\xa0", " ")
@@ -97,7 +108,7 @@ def queue() -> Findings:
 
 
 def deployment() -> Findings:
-    faults = {
+    warnings = {
         Finding(
             Severity.WARNING,
             "The public address is plain HTTP, so passwords and notes cross the network in the clear.",
@@ -125,26 +136,32 @@ def deployment() -> Findings:
             Severity.WARNING, "The signing key is short.", "Give REMEMBRANCER_SECRET_KEY 32 or more random characters."
         ): len(settings.SECRET_KEY) < 32,
     }
-    found = [finding for finding, holds in faults.items() if holds]
+    found = [finding for finding, applies in warnings.items() if applies]
     yield from found or [Finding(Severity.OK, f"Answers to {', '.join(settings.ALLOWED_HOSTS)}.")]
+
+
+def copies() -> Findings:
+    """Look for copies of the database that no erasure reaches."""
+    old = storage_faults.sqlite_path()
+    if settings.DATABASE_URL and old.exists():
+        text = f"DATABASE_URL is set, but {old} is still there. Erasures do not reach it."
+        yield Finding(Severity.WARNING, text, f"Once its data is in PostgreSQL, delete {old}*.")
+    for folder in drafts.abandoned():
+        text = f"An interrupted command left a copy of the database in {folder}, which could not be removed."
+        yield Finding(Severity.WARNING, text, f"Delete that folder, and {settings.HOME / folder.name} if it remains.")
 
 
 def database() -> Findings:
     start = "Run `remembrancer serve`, or check REMEMBRANCER_HOME and DATABASE_URL."
-    restore = "Restore a backup into an empty folder with `remembrancer restore`."
-    on_sqlite = connection.vendor == "sqlite"
     try:
-        if not startup.has_data():
+        if not schema.has_data():
             yield Finding(Severity.FAULT, "There is no installation here yet.", start)
-        elif on_sqlite and (verdict := connection.cursor().execute("PRAGMA quick_check(1)").fetchone()[0]) != "ok":
-            yield Finding(Severity.FAULT, f"The file is damaged: {verdict}", restore)
-        elif not startup.is_migrated():
+        elif connection.vendor == "sqlite" and (fault := sqlite_files.damaged_page()):
+            yield storage_faults.damaged(storage_faults.sqlite_path(), fault)
+        elif not schema.is_migrated():
             yield Finding(Severity.FAULT, "It has yet to be migrated to this version.", start)
         else:
             yield Finding(Severity.OK, f"{connection.display_name} answers, and is migrated.")
-    except DatabaseError as error:
-        fix = restore if on_sqlite else "Start PostgreSQL, or correct DATABASE_URL."
-        yield Finding(Severity.FAULT, str(error).partition("\n")[0], fix)
     except CommandError as error:
         yield Finding(Severity.FAULT, "It is newer than this program.", str(error))
 
@@ -177,20 +194,46 @@ def worker() -> Findings:
         yield Finding(Severity.WARNING, text, "Run `remembrancer serve`, or `remembrancer worker` and `scheduler`.")
 
 
+def erasure() -> Findings:
+    if connection.vendor == "postgresql" and postgresql.lacks_log_rights():
+        [(role,)] = query("SELECT quote_ident(current_user)")
+        yield Finding(
+            Severity.WARNING,
+            "This role may not clear PostgreSQL's write-ahead log, so erased keys stay in it until it is overwritten.",
+            f"As a superuser, in this database: GRANT pg_checkpoint TO {role}; "
+            f"GRANT EXECUTE ON FUNCTION pg_switch_wal(), pg_ls_waldir() TO {role};",
+        )
+    late = PendingRewrite.objects.filter(
+        reason=DeletionReason.ERASURE,
+        table__in=[postgresql.STATISTICS, *(model._meta.db_table for model, _ in wrapped_fields())],
+        requested_at__lt=timezone.now() - ERASURE_LATE,
+    )
+    if tables := sorted(set(late.values_list("table", flat=True))):
+        yield Finding(
+            Severity.WARNING,
+            f"An erasure has waited over ten minutes, so erased keys may still be in the files of {', '.join(tables)}.",
+            "Check that a worker and the scheduler run and that the disk has room, and end any long transaction.",
+        )
+
+
 def servers() -> Findings:
-    """As they were when last asked."""
+    """Report the faults that were recorded when each model server was last asked."""
     for name, fault in Connection.objects.exclude(fault="").values_list("name", "fault"):
         yield Finding(Severity.WARNING, f"{name}: {fault}", "Check its address and key in the owner console.")
 
 
-def data() -> Findings:
+def embeddings() -> Findings:
     if outdated := reembedding.outdated().count():
         yield Finding(
             Severity.WARNING, f"Accounts on an earlier embedding model: {outdated:,}.", "Run `remembrancer reembed`."
         )
-    found = list(damage.find())
+
+
+def data() -> Findings:
+    found = integrity.find()
     for each in found:
-        removal = ", or remove just this with `remembrancer doctor --remove-damaged`" if each.remove else ""
-        yield Finding(Severity.FAULT, f"Damaged: {each.what}.", f"Restore a backup{removal}.")
+        verb = "remove" if each.outcome == "Removed" else "repair"
+        repair = f", or {verb} just this with `remembrancer doctor --remove-damaged`" if each.repair else ""
+        yield Finding(Severity.FAULT, f"Damaged: {each.what}.", f"Restore a backup{repair}.")
     if not found:
         yield Finding(Severity.OK, "Every key, note and message opens.")

@@ -1,11 +1,11 @@
-"""Gets the owner's choice of embedding model ready, or stops with a message that says what to do."""
+"""Downloads and loads the embedding models, or stops with a message that says what to do."""
 
 import sys
 
 from django.conf import settings
 from django.core.management import CommandError
 
-from language import other_models
+from language import embedder, other_models
 from language.embedder import ModelMissing
 from memory import reembedding
 
@@ -16,8 +16,22 @@ def name(model: str) -> str:
     return model or "the built-in model"
 
 
+def prepare_builtin() -> None:
+    try:
+        if not embedder.is_downloaded():
+            print(f"Downloading the embedding model {embedder.MODEL} (23 MB, once).", file=sys.stderr)
+            embedder.download()
+        embedder.embed("ready")
+    except Exception as error:  # The hub's client and the model's runtime raise many unrelated exceptions.
+        raise CommandError(
+            f"The embedding model {embedder.MODEL} is missing or damaged ({type(error).__name__}). It is downloaded "
+            f"once from huggingface.co into {embedder.folder()}. Remove that folder if it is there, connect to the "
+            "network and start again, or copy the folder from a machine that has it."
+        ) from None
+
+
 def prepare() -> None:
-    """Download the model if this machine lacks it, and load it."""
+    """Prepare the model that the owner has chosen, if there is one."""
     if not (model := settings.EMBEDDING_MODEL):
         return
     try:
@@ -27,7 +41,7 @@ def prepare() -> None:
         other_models.embedding(model)
     except ModelMissing as error:
         raise CommandError(f"{error} {ADVICE}") from None
-    except Exception as error:  # the hub's client has many kinds of its own
+    except Exception as error:  # The hub's client raises many unrelated exceptions.
         raise CommandError(
             f"Could not download the embedding model {model} ({type(error).__name__}). {ADVICE}"
         ) from None

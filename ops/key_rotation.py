@@ -21,13 +21,14 @@ from core.models import DeletionReason
 from core.secure_delete import postgresql
 
 BATCH = 200
-SETTLE_SECONDS = 1  # for a value that a server had wrapped with the old key, but not yet stored
+SETTLE_SECONDS = 1  # A server may have wrapped a value with the old key, and not have stored it yet.
+TWO_FACTOR_SECRETS = ("secret", "seed")  # django-allauth keeps these in an authenticator's data.
 
 
 @dataclass
-class Rotated:
+class RotationCounts:
     moved: int = 0
-    damaged: int = 0  # values that no key opens, which are left as they are
+    damaged: int = 0  # No key opens these values, so they are left as they are.
 
 
 def begin() -> None:
@@ -38,18 +39,18 @@ def begin() -> None:
         master_key.use(key.again())
 
 
-def move_all() -> Rotated:
+def move_all() -> RotationCounts:
     moved = _move().moved
     time.sleep(SETTLE_SECONDS)
     if connection.vendor == "postgresql":
         postgresql.wait_for_older_transactions(math.inf)
     last = _move()
     secure_delete.schedule(Authenticator, *(model for model, _ in wrapped_fields()), reason=DeletionReason.ERASURE)
-    return Rotated(moved + last.moved, last.damaged)
+    return RotationCounts(moved + last.moved, last.damaged)
 
 
 def finish() -> Path:
-    """Leave only the new key in the key file. Returns where the old one is, which earlier backups still need."""
+    """Leave only the new key in the key file. Return the file with the old key, which earlier backups need."""
     key = master_key.current()
     retired = key.path.with_name(f"retired-{timezone.now():%Y%m%d-%H%M%S}.key")
     key_files.write(retired, "\n".join(key.parts[1:]))
@@ -58,11 +59,11 @@ def finish() -> Path:
     return retired
 
 
-def _move() -> Rotated:
-    result = Rotated()
+def _move() -> RotationCounts:
+    result = RotationCounts()
 
-    def opened(stored: str) -> str | None:
-        """The value, if it is yet to move."""
+    def unwrap_if_old(stored: str) -> str | None:
+        """Return the value, or None if it is under the new key already or is damaged."""
         if master_key.opens(master_key.current().parts[:1], stored):
             return None
         try:
@@ -75,24 +76,24 @@ def _move() -> Rotated:
 
     def move_field(model: type[models.Model], field: str, rows: models.QuerySet) -> None:
         for pk, stored in list(rows.values_list("pk", fields.as_stored(field))):
-            if stored is not None and (value := opened(stored)) is not None:
+            if stored is not None and (value := unwrap_if_old(stored)) is not None:
                 model._default_manager.filter(pk=pk).update(**{field: value})
 
     def rewrapped(stored: str) -> str:
-        return stored if (value := opened(stored)) is None else master_key.wrap(value)
+        return stored if (value := unwrap_if_old(stored)) is None else master_key.wrap(value)
 
     for model, field in wrapped_fields():
         for rows in _locked_batches(model):
             move_field(model, field, rows)
     for rows in _locked_batches(Authenticator):
         for authenticator in rows:
-            if (data := _each_secret(authenticator.data, rewrapped)) != authenticator.data:
+            if (data := _map_secrets(authenticator.data, rewrapped)) != authenticator.data:
                 Authenticator.objects.filter(pk=authenticator.pk).update(data=data)
     return result
 
 
 def _locked_batches(model: type[models.Model]) -> Iterator[models.QuerySet]:
-    """Each in a transaction. Without the lock, a key that an erasure has just replaced could be written back."""
+    """Yield each batch in a transaction. Without the lock, a key that an erasure has replaced could be written back."""
     rest = rows = model._default_manager.order_by("pk")
     while True:
         with transaction.atomic():
@@ -103,6 +104,5 @@ def _locked_batches(model: type[models.Model]) -> Iterator[models.QuerySet]:
         rest = rows.filter(pk__gt=batch[-1])
 
 
-def _each_secret(data: dict[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
-    """django-allauth keeps an app's secret, and the seed of the recovery codes, among an authenticator's data."""
-    return data | {name: change(data[name]) for name in ("secret", "seed") if name in data}
+def _map_secrets(data: dict[str, Any], change: Callable[[str], str]) -> dict[str, Any]:
+    return data | {name: change(data[name]) for name in TWO_FACTOR_SECRETS if name in data}

@@ -1,88 +1,71 @@
-"""Gets an installation ready, or stops with a message that says what to do."""
+"""Prepares the data folder, the keys and the database, or stops with a message that says what to do."""
 
 import fcntl
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 from django.conf import settings
-from django.core.management import CommandError, call_command
-from django.db import DEFAULT_DB_ALIAS, DatabaseError, connection, connections
-from django.db.migrations.executor import MigrationExecutor
+from django.core.management import CommandError
+from django.db import connection
 
 from accounts import installation
+from accounts.models import Keyring
 from core import key_files, master_key
-from core.exceptions import Unreadable
+from core.key_files import StoredKey
 from core.models import KeyCheck
-from language import embedder
-from ops import embedding_model
+from core.sql import query
+from ops import embedding_model, raw_rows, schema, storage_faults
 
-ADVISORY_LOCK = 7_366_001  # any number that is ours alone
+ADVISORY_LOCK = 7_366_001  # The number is arbitrary.
 
 
 def prepare_data() -> None:
-    """The data folder, the keys and the database."""
-    with explained(), alone():
-        master_key.use(
-            key_files.checked(master_key.current().again())
-        )  # the process before may have made or changed it
-        settings.SIGNING_KEY = settings.SIGNING_KEY.again()
-        settings.SECRET_KEY = settings.SIGNING_KEY.value
+    """Create whatever is missing, and migrate the database."""
+    with storage_faults.explained(), exclusive():
         check_key()
-        for key in (master_key.current(), settings.SIGNING_KEY):
+        signing_key = settings.SIGNING_KEY.again()
+        if signing_key.value != settings.SECRET_KEY:
+            # Two processes made their first start together, and the other one stored its key first.
+            settings.SECRET_KEY = signing_key.value
+        for key in (master_key.current(), signing_key):
             if key.is_new:
                 key.store()
-        migrate()
+        schema.migrate()
         installation.set_up()
+    if fault := storage_faults.probe(settings.HOME):
+        print(fault, file=sys.stderr)  # Notes can still be read, so the start goes on.
+
+
+def prepare_model() -> None:
+    """Download the embedding models that this machine lacks, and load them."""
+    embedding_model.prepare_builtin()
+    embedding_model.prepare()
 
 
 @contextmanager
-def existing_data(of_any_version: bool = False) -> Iterator[None]:
-    """For a command that works on an installation as it is. No other such command, and no start, runs beside it."""
-    with explained():
-        if not has_data():
-            raise CommandError(
-                f"There is no installation in {settings.HOME}. Check REMEMBRANCER_HOME and DATABASE_URL."
-            )
-        with alone():
-            master_key.use(key_files.checked(master_key.current().again()))
-            check_key()
-            if not (of_any_version or is_migrated()):
-                raise CommandError(
-                    "The data is from an earlier version. Start `remembrancer serve` once to migrate it."
-                )
+def existing_data(allow_damaged_check: bool = False) -> Iterator[None]:
+    """Run a command on an installation as it is, while no other such command and no start runs."""
+    with storage_faults.explained():
+        if not schema.has_data():
+            raise no_installation()  # The lock would create the data folder.
+        with exclusive():
+            require_installation(allow_damaged_check=allow_damaged_check)
             yield
 
 
-def has_data() -> bool:
-    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
-        return False  # connecting would make the file
-    return KeyCheck._meta.db_table in connection.introspection.table_names()
-
-
 @contextmanager
-def explained() -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise CommandError(
-            f"Cannot write to the data folder {settings.HOME}: {error.strerror}. "
-            "Set REMEMBRANCER_HOME to a folder that you can write to."
-        ) from None
-    except DatabaseError as error:
-        raise CommandError(f"Cannot use the database: {error}. Check DATABASE_URL, or {settings.HOME}.") from None
-
-
-@contextmanager
-def alone() -> Iterator[None]:
-    """Wait for any other process that is setting up this data folder or this database, or changing its key."""
-    settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
-    handle = os.open(settings.HOME, os.O_RDONLY)
+def exclusive() -> Iterator[None]:
+    """Wait for any other process that sets up, copies or repairs this installation, or that changes its key."""
+    with storage_faults.explained():
+        settings.HOME.mkdir(mode=0o700, parents=True, exist_ok=True)
+        handle = os.open(settings.HOME, os.O_RDONLY)
     try:
         fcntl.flock(handle, fcntl.LOCK_EX)
         _on_postgresql("SELECT pg_advisory_lock(%s)")
+        # The process that held the lock may have created or changed the key.
+        master_key.use(key_files.checked(master_key.current().again()))
         yield
         _on_postgresql("SELECT pg_advisory_unlock(%s)")
     finally:
@@ -91,53 +74,46 @@ def alone() -> Iterator[None]:
 
 def _on_postgresql(sql: str) -> None:
     if connection.vendor == "postgresql":
-        with connection.cursor() as cursor:
-            cursor.execute(sql, [ADVISORY_LOCK])
+        query(sql, ADVISORY_LOCK)
 
 
-def is_migrated(alias: str = DEFAULT_DB_ALIAS) -> bool:
-    executor = MigrationExecutor(connections[alias])
-    loader = executor.loader
-    if any(
-        app in loader.migrated_apps and (app, name) not in loader.disk_migrations
-        for app, name in loader.applied_migrations
-    ):
-        raise CommandError("This data is from a later version of Remembrancer. Upgrade first. Nothing was changed.")
-    return not executor.migration_plan(loader.graph.leaf_nodes())
+def no_installation() -> CommandError:
+    return CommandError(f"There is no installation in {settings.HOME}. Check REMEMBRANCER_HOME and DATABASE_URL.")
 
 
-def migrate(alias: str = DEFAULT_DB_ALIAS) -> None:
-    if not is_migrated(alias):
-        call_command("migrate", database=alias, verbosity=0, interactive=False, skip_checks=True)
+def require_installation(allow_unmigrated: bool = False, allow_damaged_check: bool = False) -> None:
+    if not schema.has_data():
+        raise no_installation()
+    check_key(allow_damaged_check)
+    if not (schema.is_migrated() or allow_unmigrated):
+        raise CommandError("The data is from an earlier version. Start `remembrancer serve` once to migrate it.")
 
 
-def check_key() -> None:
+def check_key(allow_damaged_check: bool = False) -> None:
     """Stop unless the master key is the one that the data was encrypted with."""
-    if not has_data():
+    key = master_key.current()
+    if not schema.has_data() or opens_key_check(key):
         return
-    try:
-        KeyCheck.objects.first()
-    except Unreadable:
-        key = master_key.current()
+    if not opens_every_keyring(key):
         fault = f"The master key {key.path} is missing" if key.is_new else f"The master key in {key.source} is wrong"
         raise CommandError(
             f"{fault}, and the database holds data that only its own key can open. Restore that key to {key.path}, "
             "or give it in REMEMBRANCER_MASTER_KEY. To start afresh, set REMEMBRANCER_HOME to an empty folder. "
             "Nothing was changed."
-        ) from None
-
-
-def prepare_model() -> None:
-    """Download the embedding model if this machine lacks it, and load it."""
-    try:
-        if not embedder.is_downloaded():
-            print(f"Downloading the embedding model {embedder.MODEL} (23 MB, once).", file=sys.stderr)
-            embedder.download()
-        embedder.embed("ready")
-    except Exception as error:  # the hub's client and the model's runtime each have many kinds of their own
+        )
+    if not allow_damaged_check:
         raise CommandError(
-            f"The embedding model {embedder.MODEL} is missing or damaged ({type(error).__name__}). It is downloaded "
-            f"once from huggingface.co into {embedder.folder()}. Remove that folder if it is there, connect to the "
-            "network and start again, or copy the folder from a machine that has it."
-        ) from None
-    embedding_model.prepare()
+            "The master key is right, but the value by which it is checked is damaged. "
+            "Run `remembrancer doctor --remove-damaged`."
+        )
+
+
+def opens_key_check(key: StoredKey) -> bool:
+    """A database that has not been set up has no check, and accepts any key."""
+    return all(master_key.opens(key.parts, str(stored)) for *_, stored in raw_rows.read(KeyCheck, ["value"]))
+
+
+def opens_every_keyring(key: StoredKey) -> bool:
+    """This tells a damaged check from a wrong key."""
+    results = {master_key.opens(key.parts, str(stored)) for *_, stored in raw_rows.read(Keyring, ["content_key"])}
+    return results == {True}

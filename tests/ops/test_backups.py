@@ -3,8 +3,10 @@
 import itertools
 import json
 import re
+import sqlite3
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 
 import httpx2
 import pytest
@@ -65,10 +67,11 @@ def test_a_backup_made_while_serving_is_of_one_moment_and_holds_no_key(full, ins
 
 def test_an_installation_moves_to_postgresql_and_back(full, install, on_postgres, tmp_path):
     server, known = full
+    succeeds(server, "migrate")
     tables = sql(server, "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%'")
     count = " UNION ALL ".join(f"SELECT '{table}', count(*) FROM {table}" for (table,) in tables)
     succeeds(server, "backup", there := tmp_path / "there.backup")
-    rows = dict(sql(server, count)) | {"django_session": 0, "core_joblease": 0}
+    rows = dict(sql(server, count)) | {"django_session": 0, "core_joblease": 0, "core_pendingrewrite": 0}
 
     moved = install(**on_postgres())
     succeeds(moved, "restore", there, "--key", server.home / "master.key")
@@ -87,6 +90,23 @@ def test_an_installation_moves_to_postgresql_and_back(full, install, on_postgres
     succeeds(again, "restore", back)
     again.start()
     stored.assert_whole(again, known)
+
+
+@pytest.mark.parametrize("version", stored.VERSIONS, ids=lambda version: version.name)
+def test_a_backup_of_every_version_restores_whole(install, engine, model_server, version, tmp_path):
+    old = install()
+    known = stored.unpack(version, old.home, model_server)
+    before = contents(old.home)
+    assert old.run("backup", str(file := tmp_path / "old.backup")).stderr == ""  # It is not migrated.
+    assert contents(old.home) == before
+    with closing(sqlite3.connect(file)) as backup:
+        assert backup.execute("SELECT count(*) FROM chats_connection").fetchone() == (1,)
+
+    new = install(**engine)
+    succeeds(new, "restore", file, "--key", old.home / "master.key")
+    new.start()
+    stored.assert_whole(new, known)
+    assert "Every key, note and message opens" in succeeds(new, "doctor")
 
 
 def wrapped_values(server):

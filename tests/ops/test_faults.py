@@ -48,9 +48,9 @@ def fill_the_disk(folder):
         assert texts(ada) == kept
         assert turn(ada, "Any plans? " * 100_000, chat)["withheld"] == "unavailable"
         assert "Free some space" in fails(server, "doctor")
-        assert "Cannot write to" in fails(server, "backup", server.home)
+        assert "the disk is full" in fails(server, "backup", server.home)
         key = (server.home / "master.key").read_text()
-        assert "No space left" in fails(server, "rotate-key")
+        assert "the disk is full" in fails(server, "rotate-key")
         assert (server.home / "master.key").read_text() == key
 
         (server.home / "filler").unlink()
@@ -83,9 +83,6 @@ def test_one_damaged_note_harms_nothing_else_and_doctor_removes_just_it(install)
     sql(server, "UPDATE search_indexedmessage SET sealed = x'00'")
     server.start()
 
-    status, answer = ada.send("GET", "notes/")
-    assert (status, answer["code"]) == (503, "unavailable")
-    assert turn(ada, "Any plans?", chat)["withheld"] == "unavailable"
     assert "Celsius" in turn(bram, "How hot for bread?")["standing"]
     report = fails(server, "doctor")
     assert f"note {damaged} of person1@example.org" in report

@@ -7,7 +7,7 @@ from django.core.management import call_command
 
 from core import key_files, master_key
 from memory import index_cache
-from ops import damage, key_rotation
+from ops import integrity, key_rotation
 
 
 class Interrupted(BaseException):
@@ -51,7 +51,7 @@ def test_wherever_it_stops_the_key_file_opens_everything_and_a_second_run_finish
         master_key.use(key_files.from_file(key_file))  # as after a restart
         index_cache.drop(ada.person.pk)
         assert ada.texts() == ["My kayak is called Juniper"]
-        assert list(damage.find()) == []
+        assert integrity.find() == []
         call_command("rotate-key")
         assert len(key_file.read_text().split()) == 1
         assert key_file.read_text() != old

@@ -1,19 +1,20 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
+from django.db import connection
 
 from accounts.models import AuditEntry
-from ops import damage, doctor, startup
-from ops.doctor import Severity
+from ops import doctor, integrity, sqlite_files, startup
+from ops.findings import Severity
+from ops.management.base import OperationsCommand
 
 
-class Command(BaseCommand):
-    help = "Checks the disk, model, queue, settings, database, key, worker and data, and says how to fix each fault."
-    requires_system_checks = []
+class Command(OperationsCommand):
+    help = "Checks the installation and its data, and says how to fix each fault."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--remove-damaged", action="store_true", help="first remove what no longer opens")
+        parser.add_argument("--remove-damaged", action="store_true", help="first repair or remove what is damaged")
 
     def handle(self, *args: Any, remove_damaged: bool, **options: Any) -> None:
         if remove_damaged:
@@ -33,9 +34,9 @@ class Command(BaseCommand):
             raise CommandError(f"Faults to fix: {faults}.")
 
     def remove_damaged(self) -> None:
-        with startup.existing_data():  # under a wrong key, everything would look damaged
-            for each in list(damage.find()):
-                if each.remove:
-                    each.remove()
-                    AuditEntry.objects.create(action="Removed a damaged value on the server's command line")
-                    self.stdout.write(f"Removed {each.what}.")
+        with startup.existing_data(allow_damaged_check=True):  # Under a wrong key, everything would look damaged.
+            if connection.vendor == "sqlite" and sqlite_files.damaged_page():
+                return  # A write could spread the damage. The report names it.
+            for each in integrity.repair():
+                AuditEntry.objects.create(action=f"{each.outcome} a damaged value on the server's command line")
+                self.stdout.write(f"{each.outcome} {each.what}.")

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from accounts.actor import Actor
 from accounts.models import Person
@@ -11,22 +11,22 @@ from core.exceptions import NotFound, Unreadable
 from memory import reembedding
 from memory.models import Memory
 from ops import embedding_model, startup
+from ops.management.base import OperationsCommand
 from search import indexing
 
-QUIET_SECONDS = 2  # between two lines of progress
+PROGRESS_SECONDS = 2  # A line of progress is printed at most this often.
 
 
-class Command(BaseCommand):
+class Command(OperationsCommand):
     help = (
-        "Gives everyone's notes and past chats the vectors of the model in REMEMBRANCER_EMBEDDING_MODEL. "
+        "Moves everyone to the model in REMEMBRANCER_EMBEDDING_MODEL. "
         "The server may keep running. If this is stopped, run it again and it carries on."
     )
-    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         startup.prepare_data()
         startup.prepare_model()
-        self._said_at = time.monotonic()
+        self._printed_at = time.monotonic()
         try:
             failed = self._for_each(list(reembedding.outdated()), "notes", self._convert)
             failed += self._for_each(list(indexing.due()), "past chats", self._index)
@@ -37,17 +37,17 @@ class Command(BaseCommand):
         self.stdout.write(f"Everything is embedded with {embedding_model.name(settings.EMBEDDING_MODEL)}.")
 
     def _for_each(self, memories: list[Memory], part: str, work: Callable[[Actor], None]) -> int:
-        """Returns how many failed."""
+        """Do the work for each person, and return for how many it failed."""
         failed = 0
         for number, memory in enumerate(memories, 1):
             self._heading = f"Person {number:,} of {len(memories):,}, {part}"
             try:
                 work(Actor(memory.person))
-                self._say("done")
+                self._print("done")
             except (Person.DoesNotExist, Memory.DoesNotExist, NotFound):
-                self._say("the account has been closed")
+                self._print("the account has been closed")
             except Unreadable:
-                self._say(f"damaged (account {memory.pk})")
+                self._print(f"damaged (account {memory.pk})")
                 failed += 1
         return failed
 
@@ -55,15 +55,15 @@ class Command(BaseCommand):
         reembedding.convert(actor, self._report)
 
     def _index(self, actor: Actor) -> None:
-        while indexing.read_batch(actor, newest_first=False):  # the server's worker starts at the other end
+        while indexing.read_batch(actor, newest_first=False):  # The server's worker starts with the newest.
             progress = indexing.progress(actor)
             self._report(progress.read, progress.total)
 
     def _report(self, done: int, total: int) -> None:
-        if time.monotonic() - self._said_at > QUIET_SECONDS:
-            self._say(f"{done:,} of {total:,}")
+        if time.monotonic() - self._printed_at > PROGRESS_SECONDS:
+            self._print(f"{done:,} of {total:,}")
 
-    def _say(self, text: str) -> None:
-        self._said_at = time.monotonic()
+    def _print(self, text: str) -> None:
+        self._printed_at = time.monotonic()
         self.stdout.write(f"{self._heading}: {text}")
         self.stdout.flush()

@@ -2,16 +2,16 @@ from argparse import ArgumentParser
 from typing import Any
 
 from allauth.mfa.models import Authenticator
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from accounts import people
 from accounts.models import AuditEntry, Person
 from ops import startup
+from ops.management.base import OperationsCommand
 
 
-class Command(BaseCommand):
+class Command(OperationsCommand):
     help = "Prints a link with which a person sets a new password."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("email")

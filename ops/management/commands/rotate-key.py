@@ -1,16 +1,16 @@
-# ruff: noqa: N999  (a command is named by its file)
+# ruff: noqa: N999  (Django names a command after its file.)
 from typing import Any
 
-from django.core.management import BaseCommand, CommandError
+from django.core.management import CommandError
 
 from accounts.models import AuditEntry
 from core import key_files, master_key
 from ops import key_rotation, startup
+from ops.management.base import OperationsCommand
 
 
-class Command(BaseCommand):
+class Command(OperationsCommand):
     help = "Replaces the master key. The server can keep running. If this is interrupted, run it again."
-    requires_system_checks = []
 
     def handle(self, *args: Any, **options: Any) -> None:
         with startup.existing_data():

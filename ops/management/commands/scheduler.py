@@ -1,13 +1,13 @@
 from typing import Any
 
-from django.core.management import BaseCommand
-
+from ops.management.base import OperationsCommand
 from ops.server import background
 
 
-class Command(BaseCommand):
-    help = "Runs the scheduler (Celery's beat), which has the workers look for due jobs. `serve` runs one of its own."
-    requires_system_checks = []
+class Command(OperationsCommand):
+    help = (
+        "Runs the scheduler (Celery's beat) alone. It has the workers look for due jobs. `serve` runs one of its own."
+    )
 
     def handle(self, *args: Any, **options: Any) -> None:
         background.run_scheduler()

@@ -3,17 +3,16 @@ from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
-from django.core.management import BaseCommand
 from django.db import DatabaseError
 
 from accounts import installation, invitations
 from core import jobs
+from ops.management.base import OperationsCommand
 from ops.server import children, web
 
 
-class Command(BaseCommand):
+class Command(OperationsCommand):
     help = "Migrates, then runs the web server, the worker and the scheduler."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         web.add_arguments(parser)
@@ -21,7 +20,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
         with web.listen(host, port) as listener:
             web.prepare_installation()
-            with suppress(DatabaseError):  # on a full disk, notes can still be read
+            with suppress(DatabaseError):  # On a full disk, notes can still be read.
                 jobs.release_all()
             with children.running("worker", "scheduler"):
                 server = web.prepare(host, listener)

@@ -1,14 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand
-
+from ops.management.base import OperationsCommand
 from ops.server import web
 
 
-class Command(BaseCommand):
+class Command(OperationsCommand):
     help = "Migrates, then runs one web process alone. Any number can run, beside workers and one scheduler."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         web.add_arguments(parser)

@@ -1,15 +1,13 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.core.management import BaseCommand
-
 from ops import startup
+from ops.management.base import OperationsCommand
 from ops.server import background, children
 
 
-class Command(BaseCommand):
+class Command(OperationsCommand):
     help = "Runs a Celery worker for background jobs. `serve` runs one of its own."
-    requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("-Q", "--queues", help="the queues to serve, with commas between (default: all)")
