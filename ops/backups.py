@@ -39,7 +39,7 @@ def back_up(path: Path) -> list[Damage]:
                 startup.require_installation(allow_unmigrated=True, allow_damaged_check=True)
                 _delete_left_out()
                 query("VACUUM INTO %s", str(finished))  # The new file has no trace of any deleted row.
-                found = integrity.find() if schema.is_migrated() else _upgrade() + integrity.find()
+                found = _damage_in_draft()
             _publish(finished, path)
     return found
 
@@ -49,8 +49,7 @@ def restore(path: Path, key: StoredKey) -> tuple[list[Damage], list[Damage]]:
 
     Returns the damage that had to be repaired for the rows to be copied, and the damage that remains.
     """
-    if not path.is_file():
-        raise CommandError(f"There is no file {path}.")
+    sqlite_files.require_readable(path)
     with startup.exclusive():
         if schema.has_data() and Person.objects.exists():
             raise CommandError(
@@ -87,21 +86,25 @@ def _prepare_draft(path: Path, draft: Path, key: StoredKey) -> tuple[list[Damage
                 raise CommandError(f"{path} is not a backup of Remembrancer. Nothing was changed.")
             _require_key(path, key)
             master_key.use(key)
-            repaired = _upgrade()
-            if lost := integrity.find_in_columns():
-                raise CommandError(str(storage_faults.damaged(path, f"{lost[0].what} cannot be repaired")))
             _delete_left_out()
+            repaired, lost = integrity.repair_columns()
+            if lost:
+                raise CommandError(str(storage_faults.damaged(path, f"{lost[0].what} cannot be repaired")))
+            schema.migrate()
+            _delete_left_out()  # A migration may have scheduled rewrites, which new tables do not need.
             if not startup.opens_key_check(key):  # No process would start with this value damaged.
                 KeyCheck.objects.update(value="Remembrancer")
                 repaired.append(Damage("the value by which the master key is checked"))
-            return repaired, integrity.find()
+            return repaired, integrity.find_in_encrypted()
 
 
-def _upgrade() -> list[Damage]:
-    """Migrate a draft, and return the repairs that were needed first."""
-    repaired = integrity.repair_columns()
+def _damage_in_draft() -> list[Damage]:
+    """Encrypted values can be checked only in sound, migrated rows, so this changes the draft as a restore would."""
+    repaired, lost = integrity.repair_columns()
+    if lost:
+        return repaired + lost
     schema.migrate()
-    return repaired
+    return repaired + integrity.find_in_encrypted()
 
 
 def _require_sound_pages(origin: Path) -> None:

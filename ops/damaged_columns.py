@@ -98,8 +98,9 @@ def _readable_text(field: models.Field, damaged: Any) -> str:
     text = BAD_CHARACTER.sub(
         "?", damaged.decode(errors="replace") if isinstance(damaged, bytes) else str(damaged or "")
     )
-    choices = [str(choice) for choice, _ in field.flatchoices]
-    return get_close_matches(text, choices, n=1, cutoff=0)[0] if choices else text[: field.max_length]
+    if choices := [str(choice) for choice, _ in field.flatchoices]:
+        return next(iter(get_close_matches(text, choices)), field.get_default() or choices[0])
+    return text[: field.max_length]
 
 
 def _replacement(field: models.Field, damaged: Any) -> Any:

@@ -22,8 +22,8 @@ def find(stored: Models) -> Iterator[Damage]:
     for model in stored:
         if isinstance(model._meta.pk, models.UUIDField):
             for address, pk in [row for row in raw_rows.read(model, []) if not raw_rows.is_uuid(row[1])]:
-                repair = partial(_restore_id, model, _referring_to(model, foreign_keys), address, pk)
-                yield Damage(f"the id of {raw_rows.describe(model, pk)}", repair)
+                restore = partial(_restore_id, model, _referring_to(model, foreign_keys), address, pk)
+                yield Damage(f"the id of {raw_rows.describe(model, pk)}", restore)
     for field in sorted(foreign_keys, key=lambda field: not field.primary_key):
         for address, pk, value in _dangling(field):
             row = raw_rows.describe(field.model, pk)
@@ -40,12 +40,13 @@ def _referring_to(model: Any, foreign_keys: list[models.ForeignKey]) -> list[mod
 
 
 def _dangling(field: models.ForeignKey) -> list[tuple]:
-    parents = f'SELECT "{field.target_field.column}" FROM "{field.related_model._meta.db_table}"'
+    parents = f'SELECT "{field.target_field.column}" FROM "{field.target_field.model._meta.db_table}"'
     is_missing = f'"{field.column}" NOT IN ({parents})'
     where = f'"{field.column}" IS NOT NULL AND {is_missing}' if field.null else f"coalesce({is_missing}, TRUE)"
     rows = raw_rows.read(field.model, [raw_rows.raw(field)], where)
     # Without a constraint, a well-formed key may rightly outlive its row.
-    return [row for row in rows if field.db_constraint or not (raw_rows.is_uuid(row[2]) or isinstance(row[2], int))]
+    is_enforced = getattr(field, "db_constraint", True)
+    return [row for row in rows if is_enforced or not (raw_rows.is_uuid(row[2]) or isinstance(row[2], int))]
 
 
 def _restore_id(model: type[models.Model], referrers: list[models.ForeignKey], address: int, damaged: Any) -> None:
@@ -59,7 +60,7 @@ def _reconnection(
     field: models.ForeignKey, referrers: list[models.ForeignKey], address: int, value: Any
 ) -> Callable[[], None] | None:
     """Return the repair that gives a row its parent back, or None if the row cannot be kept."""
-    parents = {pk: parent_address for parent_address, pk in raw_rows.read(field.related_model, [])}
+    parents = {pk: parent_address for parent_address, pk in raw_rows.read(field.target_field.model, [])}
     assign = partial(raw_rows.update, field, address)
     if value in parents:
         return lambda: None  # The repair of an earlier row has restored the parent's id.

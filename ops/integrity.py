@@ -1,7 +1,7 @@
 """Runs every check of the stored data, and applies the repairs."""
 
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -21,12 +21,19 @@ from ops import damage, damaged_columns, damaged_references, schema, sqlite_file
 from ops.copying import consistent_read
 from ops.findings import Damage
 
+Guard = Callable[[], AbstractContextManager]
+
 
 def find() -> list[Damage]:
     """Return all the damage in a migrated database. The server may change it meanwhile."""
     found = find_in_columns()
     # The ORM cannot load a row that has a damaged column. What that hides is found once the column is repaired.
-    guard: Callable[[], Any] = skipping_unloadable_rows if found else suppress
+    return found + find_in_encrypted(skipping_unloadable_rows if found else nullcontext)
+
+
+def find_in_encrypted(guard: Guard = nullcontext) -> list[Damage]:
+    """Return the values that do not decrypt. Each step runs inside `guard`."""
+    found: list[Damage] = []
     with guard():
         found += damage.in_keys()
     with guard():
@@ -48,12 +55,13 @@ def find_in_columns() -> list[Damage]:
 
 def repair() -> Iterator[Damage]:
     """Repair what can be repaired in a migrated database, and yield each repair once it is committed."""
-    if repaired := repair_columns():
+    repaired, remaining = repair_columns()
+    if repaired:
         _reload_notes(Memory.objects.all())
         if any(each.outcome == "Removed" for each in repaired):
             secure_delete.schedule(*schema.stored_models())
         yield from repaired
-    if find_in_columns():
+    if remaining:
         return  # Rows that have lost their keys could be mistaken for damaged ones.
     with transaction.atomic():
         repaired = _apply(list(damage.in_keys()))
@@ -69,19 +77,19 @@ def repair() -> Iterator[Damage]:
                 yield from repaired
 
 
-def repair_columns() -> list[Damage]:
-    """Repair the unencrypted values of a database of any version, in one transaction. Return the repairs."""
+def repair_columns() -> tuple[list[Damage], list[Damage]]:
+    """Repair the unencrypted values of a database of any version. Return what was repaired, and what remains."""
     if not find_in_columns():
-        return []
+        return [], []
     stored = schema.stored_models()
     with connection.constraint_checks_disabled(), transaction.atomic():
         repaired = _apply(_damaged_indexes()) if connection.vendor == "sqlite" else []
         for model in stored:
             repaired += _apply(list(damaged_columns.find(model)))
         # A removed row leaves its children without a parent, so this repeats until nothing changes.
-        while connection.vendor == "sqlite" and (more := _apply(_until_hopeless(damaged_references.find(stored)))):
+        while connection.vendor == "sqlite" and (more := _apply(_until_unrepairable(damaged_references.find(stored)))):
             repaired += more
-    return repaired
+    return repaired, find_in_columns()
 
 
 @contextmanager
@@ -100,7 +108,7 @@ def _people() -> list[Any]:
     return list(Person.objects.order_by("email").values_list("pk", flat=True))
 
 
-def _find_for(pk: Any, guard: Callable[[], Any] = suppress) -> list[Damage]:
+def _find_for(pk: Any, guard: Guard = nullcontext) -> list[Damage]:
     """A key and the rows under it are read at one moment, since an erasure replaces both."""
     found: list[Damage] = []
     with guard(), consistent_read():
@@ -119,7 +127,7 @@ def _damaged_indexes() -> list[Damage]:
     return [Damage(f"the database's index {name}", partial(query, f'REINDEX "{name}"')) for name in names]
 
 
-def _until_hopeless(found: Iterable[Damage]) -> Iterator[Damage]:
+def _until_unrepairable(found: Iterable[Damage]) -> Iterator[Damage]:
     """Stop at a key that has lost its person. The notes under that key would otherwise be removed as orphans."""
     for each in found:
         if not each.repair:

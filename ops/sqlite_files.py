@@ -22,12 +22,16 @@ ABOUT_A_VALUE = re.compile(r"[\w-]+ value in |CHECK constraint failed")
 ABOUT_AN_INDEX = re.compile(r"(?:row \d+ missing from|wrong # of entries in|non-unique entry in) index (\S+)")
 
 
+def require_readable(path: Path) -> None:
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        raise CommandError(f"Cannot read {path}: {error.strerror}.") from None
+
+
 def snapshot(source: Path, target: Path) -> None:
     """Copy a database as it is at one moment. Nothing is written beside it, so its folder may be read-only or full."""
-    try:
-        source.open("rb").close()
-    except OSError as error:
-        raise CommandError(f"Cannot read {source}: {error.strerror}.") from None
+    require_readable(source)
     source = source.resolve()
     for _ in range(COPY_ATTEMPTS):
         if _copy_through_sqlite(source, target) or _copy_files(source, target):

@@ -46,13 +46,12 @@ def explained(folder: Path | None = None, database: Path | None = None) -> Itera
 
 def diagnose(error: BaseException, folder: Path | None = None, database: Path | None = None) -> Finding:
     folder, database = folder or settings.HOME, database or sqlite_path()
-    cause = error.__cause__ or error if isinstance(error, DatabaseFailure) else error
+    cause = (error.__cause__ or error) if isinstance(error, DatabaseFailure) else error
     message = str(cause).partition("\n")[0].rstrip(".")
     if isinstance(cause, psycopg.errors.DiskFull):
         return Finding(Severity.FAULT, "PostgreSQL's disk is full.", "Free some space there.")
     if isinstance(cause, psycopg.Error):
-        is_damaged = isinstance(cause, psycopg.errors.DataCorrupted | psycopg.errors.IndexCorrupted)
-        if is_damaged:
+        if isinstance(cause, psycopg.errors.DataCorrupted | psycopg.errors.IndexCorrupted):
             return damaged("The PostgreSQL database", message)
         fix = "Check that PostgreSQL is running, and check DATABASE_URL."
         return Finding(Severity.FAULT, f"Cannot use the database: {message}.", fix)

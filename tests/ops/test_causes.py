@@ -1,18 +1,19 @@
 """Each command names the true cause: a read-only folder, a full disk, a lock or a damaged page."""
 
 import errno
-import signal
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
 
-from tests.support.operations import add, fails, in_namespace, sql, succeeds
-from tests.support.server import Server
+from tests.support.operations import fails, in_namespace, sql, succeeds
+from tests.support.server import COMMAND, Server
 
 pytestmark = pytest.mark.own_servers
 DATABASE = "remembrancer.sqlite3"
+LOGS = ("none", "with its index", "without its index")
 
 
 def mount(*arguments):
@@ -31,7 +32,7 @@ def small_disk(folder):
 
 def fill(folder, spare=0):
     with pytest.raises(OSError, match=str(errno.ENOSPC)):
-        (folder / "filler").write_bytes(bytes(16 * 1024 * 1024))
+        (folder / "filler").write_bytes(bytes(17 * 1024 * 1024))
     with (folder / "filler").open("r+b") as filler:
         filler.truncate(filler.seek(0, 2) - spare)
 
@@ -41,40 +42,46 @@ def site(folder, name, **settings):
     return Server(folder / name, **settings)
 
 
-def save_a_note(server, log):
-    """Leave the note in the database's file, or in its log with or without the log's index."""
-    server.start()
-    try:
-        add(server.person(), "My kayak is called Juniper")
-    finally:
-        server.stop(signal.SIGKILL)
-    assert b"person1@example.org" in (server.home / f"{DATABASE}-wal").read_bytes()
-    if log == "none":
-        sql(server, "PRAGMA wal_checkpoint(TRUNCATE)")
-        for suffix in ("-wal", "-shm"):
-            (server.home / f"{DATABASE}{suffix}").unlink(missing_ok=True)
+def commit_a_row(server, log):
+    """Leave the row in the database's file, or only in its log, with or without the log's index."""
+    server.person()
+    ending = "db.close()" if log == "none" else "os._exit(0)"
+    script = f"import os, sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.executescript(sys.argv[2]); {ending}"
+    change = "UPDATE accounts_plan SET name = 'Juniper'"
+    subprocess.run([sys.executable, "-c", script, server.home / DATABASE, change], check=True)
+    assert (b"Juniper" in (server.home / DATABASE).read_bytes()) == (log == "none")
     if log == "without its index":
         (server.home / f"{DATABASE}-shm").unlink()
 
 
-def count_notes(path):
+def has_the_row(path):
     with closing(sqlite3.connect(path)) as database:
-        return database.execute("SELECT count(*) FROM memory_note").fetchone()[0]
+        return database.execute("SELECT name FROM accounts_plan").fetchall() == [("Juniper",)]
+
+
+def first_words_of_serve(server):
+    """It may stop or go on, depending on whether SQLite needs room to open the database."""
+    command = [COMMAND, "serve", "--port", str(server.port)]
+    with subprocess.Popen(command, env=server.env, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            return process.stderr.readline()
+        finally:
+            process.kill()
 
 
 def use_a_read_only_folder(folder):
-    for log in ("none", "with its index", "without its index"):
+    for log in LOGS:
         server, second = site(folder, log), site(folder, f"second {log}")
-        save_a_note(server, log)
+        commit_a_row(server, log)
         make_read_only(server.home)
         report = fails(server, "doctor")
         assert "the folder is read-only" in report
         assert "restore" not in report.lower()
         assert "damaged" not in report
         succeeds(server, "backup", file := folder / f"{log}.backup")
-        assert count_notes(file) == 1
+        assert has_the_row(file)
         succeeds(second, "restore", server.home / DATABASE, "--key", server.home / "master.key")
-        assert count_notes(second.home / DATABASE) == 1
+        assert has_the_row(second.home / DATABASE)
     assert "the folder is read-only" in fails(server, "serve", "--port", server.port)
     assert f"Cannot write to {server.home}: the folder is read-only" in fails(second, "backup", server.home)
     assert "no such folder" in fails(second, "backup", folder / "missing" / "a.backup")
@@ -85,18 +92,17 @@ def test_a_sound_database_in_a_read_only_folder_is_not_called_damaged(tmp_path):
 
 
 def restart_on_a_full_disk(folder):
-    for log in ("none", "without its index"):
+    for log in LOGS:
         server = site(folder, log, TMPDIR=str(folder / log / "home"))
         small_disk(server.home)
-        save_a_note(server, log)
+        commit_a_row(server, log)
         fill(server.home)
-        for command in (["serve", "--port", server.port], ["doctor"]):
-            report = fails(server, *command)
+        for report in (first_words_of_serve(server), fails(server, "doctor")):
             assert "the disk is full" in report
             assert "I/O" not in report
             assert "restore" not in report.lower()
         succeeds(server, "backup", file := folder / f"{log}.backup")
-        assert count_notes(file) == 1
+        assert has_the_row(file)
 
     small_disk(destination := folder / "destination")
     for spare in (0, 200_000, file.stat().st_size + 200_000):

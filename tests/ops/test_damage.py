@@ -150,7 +150,7 @@ def test_a_token_whose_project_cannot_be_read_does_not_become_a_wider_one(server
     assert sql(server, "SELECT * FROM accounts_token") == []
 
 
-def test_a_damaged_value_in_each_column_of_each_table_is_found_and_repaired(install, tmp_path):
+def test_a_damaged_date_or_json_value_in_any_table_is_found_and_repaired(install, tmp_path):
     server = install()
     with scripted() as models:
         stored.unpack(stored.VERSIONS[-1], server.home, models)
@@ -169,7 +169,7 @@ def test_a_damaged_value_in_each_column_of_each_table_is_found_and_repaired(inst
 
     columns = spoil_every_table()  # The data is still that of the earlier version.
     warnings = server.run("backup", str(file := tmp_path / "all.backup")).stderr
-    assert warnings.count("Damaged") == len(columns) > 20
+    assert warnings.count("Damaged") == len(columns) - 1 > 20  # A backup holds no session.
     restored = install()
     fails(restored, "restore", file, "--key", server.home / "master.key")
     assert SOUND in succeeds(restored, "doctor")
