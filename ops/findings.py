@@ -14,6 +14,8 @@ class Severity(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
+    """A check reports one of these for each thing that it has looked at."""
+
     level: Severity
     text: str
     fix: str = ""

@@ -45,7 +45,7 @@ def find_in_encrypted(guard: Guard = nullcontext) -> list[Damage]:
 def find_in_columns() -> list[Damage]:
     """Return the damage to unencrypted values, in a database of any version."""
     stored = schema.stored_models()
-    found = [each for model in stored for each in damaged_columns.find(model)]
+    found = schema.damaged_history() + [each for model in stored for each in damaged_columns.find(model)]
     if connection.vendor == "sqlite":
         with consistent_read():
             found += damaged_references.find(stored)
@@ -84,6 +84,7 @@ def repair_columns() -> tuple[list[Damage], list[Damage]]:
     stored = schema.stored_models()
     with connection.constraint_checks_disabled(), transaction.atomic():
         repaired = _apply(_damaged_indexes()) if connection.vendor == "sqlite" else []
+        repaired += _apply(schema.damaged_history())
         for model in stored:
             repaired += _apply(list(damaged_columns.find(model)))
         # A removed row leaves its children without a parent, so this repeats until nothing changes.

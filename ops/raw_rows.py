@@ -83,8 +83,15 @@ def describe(model: type[models.Model], pk: Any) -> str:
     """Name a row. A primary key of text, such as a session's, may be a secret and is left out."""
     if isinstance(model._meta.pk, models.CharField):
         return f"a {model._meta.verbose_name}"
-    shown = UUID(pk) if is_uuid(pk) else ascii(pk).strip("'")[:40]
+    if model._meta.label_lower == "mfa.authenticator":  # Its removal matters to someone, who has to be told.
+        [(_, _, email)] = read(model, ["(SELECT email FROM accounts_person WHERE id = damaged.user_id)"], f"id = {pk}")
+        return f"two-factor device {pk} of {_printable(email)}"
+    shown = UUID(pk) if is_uuid(pk) else _printable(pk)
     return f"{model._meta.verbose_name} {shown}"
+
+
+def _printable(value: Any) -> str:
+    return ascii(value).strip("'")[:100]
 
 
 def _address(model: type[models.Model]) -> str:

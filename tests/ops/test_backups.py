@@ -97,7 +97,8 @@ def test_a_backup_of_every_version_restores_whole(install, engine, model_server,
     old = install()
     known = stored.unpack(version, old.home, model_server)
     before = contents(old.home)
-    assert old.run("backup", str(file := tmp_path / "old.backup")).stderr == ""  # It is not migrated.
+    file = tmp_path / "old.backup"
+    assert old.run("backup", str(file)).stderr == ""  # The data has not been migrated.
     assert contents(old.home) == before
     with closing(sqlite3.connect(file)) as backup:
         assert backup.execute("SELECT count(*) FROM chats_connection").fetchone() == (1,)
@@ -133,6 +134,7 @@ def test_after_rotate_key_the_running_server_works_and_nothing_needs_the_old_key
 
 def test_a_key_in_the_environment_is_changed_by_giving_both(full):
     server, _ = full
+    succeeds(server, "migrate")
     old, new = (server.home / "master.key").read_text().strip(), Fernet.generate_key().decode()
     (server.home / "master.key").unlink()
     server.env["REMEMBRANCER_MASTER_KEY"] = old

@@ -94,6 +94,7 @@ def test_unreadable_columns_are_named_and_repaired_and_cost_no_note(server, inst
         "UPDATE accounts_installation SET worker_seen_at = '2027-13-01 00:00:00'",
         "UPDATE accounts_token SET last_used_on = 'never'",
         "UPDATE django_migrations SET applied = '2027-01-94 00:00:00' WHERE id = 1",
+        "UPDATE django_migrations SET name = '0001_inhtial' WHERE app = 'memory' AND name = '0001_initial'",
     )
     done = server.run("backup", str(file := tmp_path / "all.backup"))
     assert done.returncode == 0, done.stderr
@@ -105,6 +106,7 @@ def test_unreadable_columns_are_named_and_repaired_and_cost_no_note(server, inst
             assert name in report
         for name in ("id of note garbage", "standing of chat", "worker_seen_at of", "last_used_on of", "applied of"):
             assert name in report
+        assert "migration memory.0001_initial" in report
     assert SOUND in succeeds(restored, "doctor")
     assert notes_of(restored, original) == NOTES
     assert SOUND in succeeds(server, "doctor", "--remove-damaged")
