@@ -175,7 +175,7 @@ class SharedApp(models.Model):
 
     name = models.CharField(max_length=60, unique=True)
     kind = models.CharField(max_length=12, choices=Software)
-    digest = models.CharField(max_length=64, unique=True, null=True)  # None once its key has ended
+    digest = models.CharField(max_length=64, unique=True, null=True)  # noqa: DJ001  (None once its key has ended)
     key_made_by = models.ForeignKey(Person, models.SET_NULL, null=True, blank=True, related_name="+")
     signing_secret = CredentialField(default="", blank=True)  # with one, only a signed claim names a person
     created_at = models.DateTimeField(default=timezone.now)

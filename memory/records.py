@@ -119,7 +119,7 @@ def _decrypted(
         raise Unreadable("A note's date is not a date.")
     if wording.until is None:
         note.text, note.awaiting = wording.text, wording.awaiting
-    return wording, np.frombuffer(memory.cipher.open(vector, _vectors(memory)), VECTOR_TYPE)
+    return wording, np.frombuffer(memory.cipher.open(vector, vector_purpose(memory)), VECTOR_TYPE)
 
 
 def open_text(memory: Memory, sealed: bytes | memoryview) -> str:
@@ -131,10 +131,10 @@ def seal_app(memory: Memory, app: str) -> bytes:
 
 
 def seal_vector(memory: Memory, vector: NDArray) -> bytes:
-    return memory.cipher.seal(vector.astype(VECTOR_TYPE).tobytes(), _vectors(memory))
+    return memory.cipher.seal(vector.astype(VECTOR_TYPE).tobytes(), vector_purpose(memory))
 
 
-def _vectors(memory: Memory) -> str:
+def vector_purpose(memory: Memory) -> str:
     """A vector is sealed for its model, so it can never be read among another's."""
     return f"vector{memory.embedding_model}"
 
