@@ -18,6 +18,7 @@ from chats.signals import chats_hidden_or_shown
 from core import secure_delete
 from core.exceptions import STORAGE_FAILURES, NotFound
 from core.models import DeletionReason
+from core.pacing import give_way
 from core.sql import insert_rows, update_row
 from language.tidy import tidy
 from memory import erasing
@@ -114,6 +115,7 @@ def draft(
     created_at: datetime | None = None,
     learning: Message.Learning = Message.Learning.WAITING,
 ) -> Message:
+    give_way()
     now = timezone.now()
     message = Message(chat=chat, person=chat.person, role=role, created_at=created_at or now)
     message.off_record = switches.blocked(Use.SAVE, chat) is not None

@@ -4,11 +4,11 @@ Python runs one thread at a time, so even one costly request slows all the other
 """
 
 import asyncio
-import threading
 import time
 from collections import Counter
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from cachetools import TTLCache
@@ -24,12 +24,27 @@ MAX_WAIT_SECONDS = 5
 ALONE_SECONDS = 0.25  # how long a call waits for the same person's call before it, which may be blocked and not busy
 ACTIVE_SECONDS = 0.5  # how long a person counts as being served after their last call
 BYTES_A_SECOND = 20 * MEGABYTE
-PAUSE_FACTOR = 3  # long work pauses for at most this many times as long as it has worked
+PAUSE_FACTOR = 3  # a costly call pauses for at most this many times as long as it has worked
+PAUSE_STEP, MAX_PAUSE_SECONDS = 0.002, 0.1
 
 _last_served: dict[str, float] = {}  # the two latest people
 _in_short_calls: Counter[str] = Counter()
 _transferred_until: TTLCache[str, float] = TTLCache(10_000, 60)
-_long_work = threading.local()
+
+
+class CallTimer:
+    """The processor time of the call that runs on this thread."""
+
+    def __init__(self) -> None:
+        self._start, self.paused = time.thread_time(), 0.0
+        _timer.set(self)
+
+    @property
+    def cost(self) -> float:
+        return time.thread_time() - self._start
+
+
+_timer: ContextVar[CallTimer] = ContextVar("call timer")
 
 
 @dataclass
@@ -37,9 +52,10 @@ class Spending:
     paid_at: float = 0  # when all that was spent will have been paid off
     one_at_a_time: asyncio.Lock = field(default_factory=asyncio.Lock)
 
-    @property
-    def wait(self) -> float:
-        return self.paid_at - BURST_SECONDS / SHARE - time.monotonic()
+    async def paid_off(self, state: RequestState) -> None:
+        due = self.paid_at - BURST_SECONDS / SHARE
+        while time.monotonic() < due and _others_are_served(state.person) and not state.client_left:
+            await asyncio.sleep(0.05)
 
 
 class Pacer:
@@ -52,20 +68,16 @@ class Pacer:
 
     @asynccontextmanager
     async def turn(self, state: RequestState) -> AsyncIterator[None]:
+        """While others are being served, a person's calls run one at a time, once what they spent is paid off."""
         person, is_held = state.person, False
         spending = self._spending[person] = self._spending.get(person) or Spending()
         try:
-            while _others_are_served(person) and not state.client_left:
-                if spending.wait > 0:
-                    await asyncio.sleep(0.05)
-                    continue
-                if is_held:
-                    break
+            await spending.paid_off(state)
+            if _others_are_served(person):
                 with suppress(TimeoutError):
                     async with asyncio.timeout(ALONE_SECONDS):
                         is_held = await spending.one_at_a_time.acquire()
-                if not is_held:
-                    break
+                await spending.paid_off(state)
             with nullcontext() if state.is_long else counting(_in_short_calls, person):
                 yield
         finally:
@@ -94,17 +106,15 @@ async def pace_transfer(size: int) -> None:
 
 
 def give_way() -> None:
-    """Long work calls this between its steps. It stops if its client has left, and pauses for other people's calls."""
-    state = request_state.current()
+    """Work that can be long calls this between its steps. It stops if its client has left, and pauses for others."""
+    state, timer = request_state.current(), _timer.get(None)
     if state.client_left:
         raise ClientLeft
-    if state.is_long and not connection.in_atomic_block:
-        worked = time.thread_time() - getattr(_long_work, "checked_at", 0)
-        _long_work.credit = min(getattr(_long_work, "credit", 0) + PAUSE_FACTOR * worked, 0.1)
-        while _long_work.credit > 0 and len(_in_short_calls) > (state.person in _in_short_calls):
-            time.sleep(0.002)
-            _long_work.credit -= 0.002
-        _long_work.checked_at = time.thread_time()
+    if timer and timer.cost > FREE_SECONDS and not connection.in_atomic_block:
+        timer.paused = max(timer.paused, PAUSE_FACTOR * timer.cost - MAX_PAUSE_SECONDS)
+        while timer.paused < PAUSE_FACTOR * timer.cost and len(_in_short_calls) > (state.person in _in_short_calls):
+            time.sleep(PAUSE_STEP)
+            timer.paused += PAUSE_STEP
 
 
 def _others_are_served(person: str) -> bool:

@@ -5,7 +5,6 @@ A person's requests wait for that person's own slots, on the event loop, where w
 
 import asyncio
 import contextvars
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from django.conf import settings
 from django.db import close_old_connections, connections
 
 from core import request_state
-from core.pacing import Pacer
+from core.pacing import CallTimer, Pacer
 
 Result = TypeVar("Result")
 
@@ -39,11 +38,11 @@ class ThreadPool:
 
         def call() -> Result:
             nonlocal cost
-            start = time.thread_time()
+            timer = CallTimer()
             try:
                 return function(*args)
             finally:
-                cost = time.thread_time() - start
+                cost = timer.cost
                 if not self._keeps_connections:
                     connections.close_all()
 

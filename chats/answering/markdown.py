@@ -6,6 +6,8 @@ from typing import Any
 import nh3
 from markdown_it import MarkdownIt
 
+from core.pacing import give_way
+
 LONGEST = 200_000
 MAX_STEPS = 20_000  # blocks, table cells and runs of text. An answer of the longest length has about half as many
 
@@ -19,6 +21,8 @@ def _count_step(state: Any, *_: Any) -> bool:
     state.env["steps"] += 1
     if state.env["steps"] > MAX_STEPS:
         raise TooComplex
+    if not state.env["steps"] % 100:
+        give_way()
     return False
 
 
