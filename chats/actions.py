@@ -1,7 +1,7 @@
 """Making, changing and deleting chats and their messages."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
 from typing import Any
@@ -49,13 +49,15 @@ def create(
             chat.save(force_insert=True)
         return chat, []
 
-    def drafted(switches: Switches) -> list[Message]:
-        return [draft(actor, chat, switches, **message, learning=Message.Learning.ON_REQUEST) for message in messages]
+    def drafted(switches: Switches) -> Iterator[Message]:
+        for message in messages:
+            give_way()
+            yield draft(actor, chat, switches, **message, learning=Message.Learning.ON_REQUEST)
 
-    drafts = drafted(before := Switches.of(actor))  # sealing takes a while, so it is done before the transaction
+    drafts = list(drafted(before := Switches.of(actor)))  # this takes a while, so it comes before the transaction
     with transaction.atomic():
         if not before.same_as(now := Switches.of(actor)):
-            drafts = drafted(now)
+            drafts = list(drafted(now))
         chat.save(force_insert=True)
         insert_rows(drafts)
     return chat, drafts
@@ -115,7 +117,6 @@ def draft(
     created_at: datetime | None = None,
     learning: Message.Learning = Message.Learning.WAITING,
 ) -> Message:
-    give_way()
     now = timezone.now()
     message = Message(chat=chat, person=chat.person, role=role, created_at=created_at or now)
     message.off_record = switches.blocked(Use.SAVE, chat) is not None
