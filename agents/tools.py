@@ -137,7 +137,7 @@ def withheld(reason: Reason) -> Refusal:
 def _matches(agent: Agent, memory: Memory, description: str) -> str:
     notes = [note for note in recall.to_forget(agent.actor, memory, description, agent.project) if not note.awaiting]
     index = index_cache.of(memory)
-    protected = [note.id for note in notes if not writing.open_to_agents(index, note)]
+    protected = [note.id for note in notes if not writing.agent_may_change(index, note)]
     listing = MATCHES.around(
         f"{'only the user can delete this' if note.id in protected else note.id}: {note.text}" for note in notes
     )

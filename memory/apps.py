@@ -13,7 +13,7 @@ class MemoryConfig(AppConfig):
         from projects import queries as projects
         from projects.signals import project_deleting
 
-        post_save.connect(preferences.start_memory, Person)
+        post_save.connect(preferences.create_memory, Person)
         post_delete.connect(lambda instance, **_: index_cache.drop(instance.pk), Person, weak=False)
         project_deleting.connect(erasing.erase_deleted_project)
         projects.COUNTERS["notes"] = queries.count_in

@@ -35,7 +35,7 @@ class Origin:
     app: str = ""
     chat_id: UUID | None = None
     message_id: UUID | None = None
-    confidence: float | None = None  # given by learning alone
+    confidence: float | None = None  # Only learning sets this.
 
     @classmethod
     def of(cls, actor: Actor) -> "Origin":
@@ -49,12 +49,12 @@ class Origin:
 def lock(actor: Actor, *defer: str) -> Memory:
     memory = find_row(Memory, pk=actor.person.pk, for_update=True, defer=defer)
     if memory is None:
-        raise NotFound("account")  # it was closed while this request waited
+        raise NotFound("account")  # The account was closed while this request waited.
     return memory
 
 
 def remove_rows(memory: Memory, notes: QuerySet[Note], reason: DeletionReason = DeletionReason.DELETION) -> int:
-    """Delete notes, without opening them, from a memory that is locked. The caller saves its counters."""
+    """Delete notes without decrypting them. The caller holds the memory's lock and saves its counters."""
     removed = secure_delete.delete(notes.only("pk"), reason).get(Note._meta.label, 0)
     if removed:
         memory.revision += 1
@@ -63,14 +63,14 @@ def remove_rows(memory: Memory, notes: QuerySet[Note], reason: DeletionReason = 
 
 
 class NoteChange:
-    """Its `index` shows the notes as they were before it, until it has been committed."""
+    """One change to a person's notes. Until it is committed, its `index` shows the notes as they were before."""
 
     def __init__(self, actor: Actor) -> None:
         self.actor = actor
         self.memory = lock(actor)
         self.switches = Switches(Installation.current(), self.memory)
         self.index = index_cache.of(self.memory)
-        # What Undo needs: each touched note's rows as they were, and its revision now (None once it is removed).
+        # Undo needs each changed note's old rows, and its current revision (None once it is removed).
         self.before: list[dict[str, Any]] = []
         self.after: dict[UUID, int | None] = {}
         self.dropped = 0
@@ -78,14 +78,14 @@ class NoteChange:
         self._unsaved: list[tuple[Note, NoteVersion | None]] | None = None
 
     def result(self, note_id: UUID) -> DecryptedNote:
-        """A note as the committed change left it."""
+        """Return a note as the committed change left it."""
         note = self.index.note(scope.everything(self.memory), note_id)
         if note is None:
             raise NotFound("note")
         return note
 
     def fetch(self, note_id: UUID) -> Note:
-        """The row of a note that is about to change."""
+        """Load the row of a note that is about to change."""
         if note_id in self._loaded:
             return self._loaded[note_id]
         if not (found := readable(self.memory.notes.filter(pk=note_id))):
@@ -123,26 +123,26 @@ class NoteChange:
 
     @contextmanager
     def in_bulk(self, note_ids: list[UUID]) -> Iterator[None]:
-        """Fetch these notes at once, and store them at once when the block ends. Nothing is kept for Undo."""
+        """Load these notes in one query, and save them together when the block ends. Nothing is kept for Undo."""
         self._loaded, self._unsaved = self.memory.notes.in_bulk(note_ids), []
         yield
         _store(self._unsaved)
         self._loaded, self._unsaved = {}, None
 
     def renew(self, note_ids: list[UUID]) -> None:
-        """The person has said these again, so their time starts afresh."""
+        """Restart the retention period of notes that the person has said again."""
         if note_ids:
             self.memory.revision += 1
             self.memory.notes.filter(pk__in=note_ids).update(written_at=timezone.now(), revision=self.memory.revision)
 
     def delete(self, note_id: UUID) -> None:
-        """Remove a note at the person's wish."""
+        """Delete a note at the person's request."""
         self.fetch(note_id)
         self.delete_for_good([note_id])
         self.after[note_id] = None
 
     def delete_for_good(self, note_ids: list[UUID]) -> None:
-        """The same for any number of notes, with nothing kept for Undo."""
+        """Delete any number of notes at the person's request, and keep nothing for Undo."""
         if note_ids:
             texts = [wording.text for note_id in note_ids for wording in self.index.history(note_id)]
             notes_deleting.send(Note, actor=self.actor, memory=self.memory, texts=texts)
@@ -156,7 +156,7 @@ class NoteChange:
         return self.switches.note_limit(self.actor) - self.index.count(scope.everything(self.memory))
 
     def make_room(self) -> None:
-        """For one more note: at the limit, drop the learned note that is least used and least sure."""
+        """Make room for one more note. At the limit, this drops the least used and least confident learned note."""
         if self.free_places() > 0:
             return
         learned = (
@@ -180,7 +180,7 @@ class NoteChange:
 @contextmanager
 def changing(actor: Actor) -> Iterator[NoteChange]:
     index_cache.warm(actor.person.pk)
-    with transaction.atomic(durable=True):  # an outer transaction could undo what the index is about to read
+    with transaction.atomic(durable=True):  # An outer transaction could roll back what the index is about to read.
         change = NoteChange(actor)
         revision = change.memory.revision
         yield change
@@ -190,7 +190,7 @@ def changing(actor: Actor) -> Iterator[NoteChange]:
 
 
 def _store(changed: list[tuple[Note, NoteVersion | None]]) -> None:
-    """Each note's new version, if it has one, ends the version before it."""
+    """Save the notes. A note's new version, if it has one, ends the version before it."""
     update_rows([note for note, _ in changed])
     if versions := [version for _, version in changed if version]:
         ending = NoteVersion.objects.filter(note__in=[version.note_id for version in versions], until=None)

@@ -1,4 +1,4 @@
-"""Deleting many notes at once: erasures, and notes whose time is up. None of this opens a note."""
+"""Deletes many notes at once, for erasures and for retention. Nothing here decrypts a note."""
 
 from datetime import timedelta
 from enum import StrEnum
@@ -32,7 +32,7 @@ class Extent(StrEnum):
 
 @transaction.atomic
 def erase(actor: Actor, confirm: str, scope: str, project: UUID | None = None) -> int:
-    """Erase the account's notes, one project's, or all memory. Returns how many notes went."""
+    """Erase the account's notes, one project's, or all memory. Returns how many notes were deleted."""
     place = projects.resolve(actor, project)
     if scope != Extent.PROJECT:
         actor.require_whole_account()
@@ -45,7 +45,7 @@ def erase(actor: Actor, confirm: str, scope: str, project: UUID | None = None) -
     memory.erasures += 1
     changed = list(COUNTERS)
     if scope == Extent.ALL:
-        memory.notes_key = new_key()  # whatever copy of a note survives can no longer be opened
+        memory.notes_key = new_key()  # Any surviving copy of a note can no longer be decrypted.
         memory.dropped = 0
         changed.append("notes_key")
         secure_delete.schedule(Memory, reason=DeletionReason.ERASURE)
@@ -70,7 +70,7 @@ def erase_deleted_project(actor: Actor, project: Project, **_: Any) -> None:
 
 
 def expired() -> QuerySet[Note]:
-    """Everyone's notes that are past their person's window."""
+    """Return everyone's notes that are older than their retention period."""
     past, now = Q(), clock.trusted_now()
     for days in RETENTION_DAYS:
         keeping = Memory.objects.filter(retention_days=days).values("pk")
@@ -89,7 +89,7 @@ def delete_expired(actor: Actor, reason: DeletionReason = DeletionReason.EXPIRY)
 
 @transaction.atomic
 def unlink_chat(actor: Actor, chat_id: UUID) -> None:
-    """The notes from a deleted chat stay, without their link to it."""
+    """Remove the link to a deleted chat from its notes. The notes stay."""
     memory = lock(actor, "notes_key")
     if memory.notes.filter(chat_id=chat_id).update(chat_id=None, message_id=None, revision=memory.revision + 1):
         memory.revision += 1
@@ -98,10 +98,10 @@ def unlink_chat(actor: Actor, chat_id: UUID) -> None:
 
 @transaction.atomic
 def delete_damaged(actor: Actor) -> int:
-    """Delete the notes whose rows cannot be read. Returns how many went."""
+    """Delete the notes whose rows cannot be read. Returns how many were deleted."""
     actor.require_whole_account()
     memory = lock(actor)
-    index_cache.drop(memory.pk)  # they are judged afresh, in case they have been repaired
+    index_cache.drop(memory.pk)  # The notes are read again, in case they have been repaired.
     removed = remove_rows(memory, memory.notes.filter(pk__in=index_cache.of(memory).damaged))
     memory.save(update_fields=COUNTERS)
     return removed

@@ -6,7 +6,7 @@ from memory.queries import oldest_first
 
 
 def for_account(actor: Actor) -> dict[str, Any]:
-    """The memory's part of the account export: settings, and each note with all that is known about it."""
+    """Return the memory's part of the account export: the settings, and each note with all its data."""
     memory = queries.memory_of(actor)
     index = index_cache.of(memory)
     notes = [

@@ -42,11 +42,12 @@ class FilterForm(forms.Form):
 
     def __init__(self, *args: Any) -> None:
         super().__init__(*args)
-        self.fields |= {kind: forms.IntegerField(min_value=0, required=False) for kind in Kind.values}  # rows shown
+        # Each field holds the number of rows shown for its kind.
+        self.fields |= {kind: forms.IntegerField(min_value=0, required=False) for kind in Kind.values}
 
 
 class SwitchesForm(forms.Form):
-    """One setting at a time, so that a page left open cannot put the others back."""
+    """Changes one setting at a time, so that a stale page cannot revert the others."""
 
     use_memory = forms.BooleanField(required=False)
     include_sensitive = forms.BooleanField(required=False)

@@ -1,4 +1,4 @@
-"""Keeps the indexes of the people who are active."""
+"""Caches the note indexes of active people."""
 
 from uuid import UUID
 
@@ -7,13 +7,13 @@ from core.sql import find_row
 from memory.models import Memory
 from memory.note_index import NoteIndex
 
-LIFETIME = 3600  # seconds after its last change
+LIFETIME = 3600  # An index expires this many seconds after its last change.
 
 _cache: PersonCache[NoteIndex] = PersonCache(LIFETIME)
 
 
 def of(memory: Memory) -> NoteIndex:
-    """The index, at least as new as this copy of the row. Never call it after a write in the same transaction."""
+    """Return an index that is at least as new as `memory`. Never call this after a write in the same transaction."""
     index = _cache.get(memory.pk)
     if index is None or index.erasures != memory.erasures:
         index = NoteIndex(memory.embedding_model, memory.erasures)

@@ -50,13 +50,15 @@ class Memory(models.Model):
     room_tokens = models.PositiveIntegerField(default=1000)
     retention_days = models.PositiveSmallIntegerField(null=True, blank=True)
     search_past_chats = models.BooleanField(default=False)
-    embedding_model = models.CharField(max_length=500, blank=True)  # of all its vectors; empty for the built-in one
+    # This model made all its vectors. An empty value means the built-in model.
+    embedding_model = models.CharField(max_length=500, blank=True)
 
-    revision = models.BigIntegerField(default=0)  # rises with every change to a note, and never falls
-    removals = models.BigIntegerField(default=0)  # changes that removed notes
-    erasures = models.BigIntegerField(default=0)  # each one voids the undo tokens given out before it
-    dropped = models.PositiveIntegerField(default=0)  # learned notes that made room, and have not been reported
-    visited_at = models.DateTimeField(default=timezone.now)  # when the Memory page was last opened
+    revision = models.BigIntegerField(default=0)  # It increases with every change to a note, and never decreases.
+    removals = models.BigIntegerField(default=0)  # It counts the changes that removed notes.
+    erasures = models.BigIntegerField(default=0)  # Each erasure invalidates the earlier undo tokens.
+    # It counts the learned notes that were dropped at the limit and not yet reported.
+    dropped = models.PositiveIntegerField(default=0)
+    visited_at = models.DateTimeField(default=timezone.now)  # The Memory page was last opened at this time.
 
     def __str__(self) -> str:
         return f"memory {self.pk}"
@@ -67,7 +69,7 @@ class Memory(models.Model):
 
     @property
     def cutoff(self) -> datetime | None:
-        """Notes last written before this moment have expired."""
+        """Notes that were last written before this time have expired."""
         return timezone.now() - timedelta(days=self.retention_days) if self.retention_days else None
 
 
@@ -84,15 +86,15 @@ class Note(models.Model):
     chat_id = models.UUIDField(null=True, blank=True)
     message_id = models.UUIDField(null=True, blank=True)
 
-    confidence = models.FloatField(null=True, blank=True)  # set while the wording is a learned one
+    confidence = models.FloatField(null=True, blank=True)  # It is set only while the wording is a learned one.
     uses = models.PositiveIntegerField(default=0)
-    contradicts = models.UUIDField(null=True, blank=True)  # a note that learning was not allowed to rewrite
+    contradicts = models.UUIDField(null=True, blank=True)  # Learning was not allowed to rewrite this conflicting note.
 
-    sequence = models.BigIntegerField()  # the memory's revision when the note was made
-    revision = models.BigIntegerField()  # and when it last changed
+    sequence = models.BigIntegerField()  # This was the memory's revision when the note was created.
+    revision = models.BigIntegerField()  # This was the memory's revision when the note last changed.
     created_at = models.DateTimeField(default=timezone.now)
     updated_at = models.DateTimeField(default=timezone.now)
-    written_at = models.DateTimeField(default=timezone.now)  # retention counts from here
+    written_at = models.DateTimeField(default=timezone.now)  # Retention counts from this time.
 
     class Meta:
         indexes = [
@@ -106,21 +108,22 @@ class Note(models.Model):
 
 
 class NoteVersion(models.Model):
-    """A note's wording and place from one revision of the memory until another.
+    """A note's wording and project, valid from one revision of the memory until another.
 
-    A chat's snapshot is one revision, and it names the wordings that it was given by their `since`.
+    A chat's snapshot is one revision. The chat identifies the wordings that it was given by their `since`.
     """
 
     note = models.ForeignKey(Note, models.CASCADE, related_name="versions")
     since = models.BigIntegerField()
     until = models.BigIntegerField(null=True, blank=True)
-    place = models.UUIDField(null=True, blank=True)  # the project that the note was in
+    place = models.UUIDField(null=True, blank=True)  # The note was in this project.
     sealed_text = models.BinaryField()
     sealed_vector = models.BinaryField()
     tokens = models.PositiveSmallIntegerField()
-    sealed_cues = models.BinaryField(default=b"")  # a learning model's words for when the note matters
+    # A learning model wrote these keywords to say when the note is relevant.
+    sealed_cues = models.BinaryField(default=b"")
     kept_anyway = models.BooleanField(default=False)
-    awaiting = models.BooleanField(default=False)  # an agent's instruction, which no model gets until it is approved
+    awaiting = models.BooleanField(default=False)  # No model gets an agent's instruction until it is approved.
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

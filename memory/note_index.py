@@ -1,4 +1,4 @@
-"""One person's notes, opened and searchable in this process. The database cannot search what is sealed."""
+"""One person's notes, decrypted and searchable in this process. The database cannot search encrypted text."""
 
 import threading
 from collections.abc import Collection, Iterable
@@ -16,11 +16,11 @@ from memory.records import DecryptedNote, Wording
 from memory.scope import NoteScope, Place
 
 FOREVER = np.iinfo(np.int64).max
-BYTES_A_ROW = 3000  # a vector, and the Python objects of a usual note
-CLOSE_MEANING = 0.4  # the cosine from which a search finds a note that has none of its words
+BYTES_PER_ROW = 3000  # This covers a vector and the Python objects of a typical note.
+CLOSE_MEANING = 0.4  # From this cosine up, a search finds a note that has none of its words.
 VERY_CLOSE_MEANING = 0.7
 
-# What a view selects by. A free row has `until` 0, so no view holds it.
+# A `NoteScope` filters on these columns. A free row has `until` 0, so no scope includes it.
 _COLUMNS = {"since": "i8", "until": "i8", "written": "f8", "then": "i4", "now": "i4", "leads": "?", "approved": "?"}
 ROW = np.dtype(list(_COLUMNS.items()), align=True)
 
@@ -28,24 +28,24 @@ ROW = np.dtype(list(_COLUMNS.items()), align=True)
 class NoteIndex:
     def __init__(self, model: str = "", erasures: int = 0) -> None:
         self.model, self.erasures = model, erasures
-        self.damaged: set[UUID] = set()  # the notes that are left out, since their rows cannot be read
+        self.damaged: set[UUID] = set()  # These notes are left out because their rows cannot be read.
         self._lock = threading.RLock()
         self._revision = self._removals = 0
         self._ranker = Ranker(model=model)
         self._table = np.zeros(0, ROW)
-        self._wordings: dict[int, Wording] = {}  # by row
-        self._spelling: dict[int, str] = {}  # filled as searches need it
-        self._row_of: dict[int, int] = {}  # by a wording's `since`
-        self._rows_of: dict[UUID, list[int]] = {}  # by note
+        self._wordings: dict[int, Wording] = {}  # The key is the row.
+        self._spelling: dict[int, str] = {}  # Searches fill this on demand.
+        self._row_of: dict[int, int] = {}  # The key is a wording's `since`.
+        self._rows_of: dict[UUID, list[int]] = {}  # The key is the note's id.
         self._by_text: dict[tuple[Place, str], set[int]] = {}
         self._places: dict[Place, int] = {}
 
     @property
     def size(self) -> int:
-        return (len(self._table) + 1) * BYTES_A_ROW
+        return (len(self._table) + 1) * BYTES_PER_ROW
 
     def catch_up(self, memory: Memory) -> bool:
-        """Read what any process has changed since the last use. Returns whether there was anything."""
+        """Load the changes that any process has made since the last use. Returns whether there were any."""
         with self._lock:
             if memory.revision <= self._revision:
                 return False
@@ -83,28 +83,28 @@ class NoteIndex:
             return next((w.note for w in self._held(view, self._rows_of.get(note_id, []))), None)
 
     def history(self, note_id: UUID) -> list[Wording]:
-        """Newest first."""
+        """Return a note's wordings, newest first."""
         with self._lock:
             return sorted(self._at(self._rows_of.get(note_id, [])), key=lambda wording: -wording.since)
 
     def named(self, view: NoteScope, names: Iterable[int]) -> list[Wording]:
-        """Those of the wordings, named by their `since`, that the view still holds."""
+        """Return the wordings with these `since` values that the view still includes."""
         with self._lock:
             return self._held(view, [self._row_of[since] for since in names if since in self._row_of])
 
     def repeated(self, view: NoteScope, place: Place, text: str) -> list[DecryptedNote]:
-        """The notes in this place that have exactly this text."""
+        """Return the notes in this place that have exactly this text."""
         with self._lock:
             return [wording.note for wording in self._held(view, sorted(self._by_text.get((place, text), ())))]
 
     def leading(self, view: NoteScope) -> list[Wording]:
-        """Pinned notes and then instructions, each oldest first."""
+        """Return pinned notes and then instructions, each oldest first."""
         with self._lock:
             found = self._at(np.flatnonzero(self._mask(view) & self._table["leads"]).tolist())
         return sorted(found, key=lambda wording: (not wording.note.pinned, wording.note.sequence))
 
     def ranked(self, view: NoteScope, query: Query, limit: int, without: Collection[Wording] = ()) -> list[Wording]:
-        """The wordings that a model most needs to answer the query."""
+        """Return the wordings that are most relevant for answering the query."""
         if self.count(view) <= len(without):
             return []
         self._prepare(query)
@@ -115,7 +115,7 @@ class NoteIndex:
             return self._at(best(scores, held, limit))
 
     def nearest(self, view: NoteScope, query: Query, limit: int) -> list[tuple[Wording, float]]:
-        """The wordings that most nearly say what the query says, each with its cosine in the built-in model."""
+        """Return the wordings that are most similar to the query, each with its cosine in the built-in model."""
         self._prepare(query)
         with self._lock:
             held = self._mask(view)
@@ -126,7 +126,7 @@ class NoteIndex:
         return found
 
     def search(self, view: NoteScope, query: Query) -> list[DecryptedNote]:
-        """The notes that hold the query's words, or their beginnings, and then those close to it in meaning."""
+        """Return the notes that contain the query's words, whole or as prefixes, and then those close in meaning."""
         self._prepare(query)
         starts = [word if is_unspaced(word) else f" {word}" for word in words(query.text)]
         with self._lock:
@@ -145,7 +145,7 @@ class NoteIndex:
             return [wording.note for wording in self._at(best(scores, held & found))]
 
     def described(self, view: NoteScope, query: Query, limit: int) -> list[DecryptedNote]:
-        """The notes that share the query's content words, or very closely its meaning."""
+        """Return the notes that share the query's content words, or are very close to it in meaning."""
         self._prepare(query)
         content = commands.content_terms(query.text)
         with self._lock:
@@ -210,7 +210,7 @@ class NoteIndex:
             self._ranker.discard(row, wording.text, wording.cues)
             self._table["until"][row] = 0
             self._spelling.pop(row, None)
-            if self._row_of.get(wording.since) == row:  # else a merge has given this wording to another note
+            if self._row_of.get(wording.since) == row:  # Otherwise a merge has moved this wording to another note.
                 del self._row_of[wording.since]
             self._by_text[wording.place, wording.text].remove(row)
             if not self._by_text[wording.place, wording.text]:

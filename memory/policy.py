@@ -11,16 +11,16 @@ from core.sql import get_row
 from language.packing import SMALLEST_WINDOW
 from memory.models import Memory, OutsideModels
 
-# Destinations, beside that of each outside connection.
-LOCAL = "local"  # the connections that run on the installation's machines
-OWN_MODELS = "own"  # all the models that a frontend calls itself
+# Each outside connection is a destination of its own. These are the other two.
+LOCAL = "local"  # This covers the connections that run on the installation's machines.
+OWN_MODELS = "own"  # This covers all the models that a frontend calls itself.
 
 
 class Use(Enum):
-    EDIT = auto()  # change, move, restore or delete notes that are there
+    EDIT = auto()  # Change, move, restore or delete existing notes.
     IMPORT = auto()
-    SAVE = auto()  # store a new note, or look notes up for the person in a chat
-    SEND = auto()  # let anything from memory reach a model
+    SAVE = auto()  # Store a new note, or look notes up for the person in a chat.
+    SEND = auto()  # Send anything from memory to a model.
 
 
 class Reason(StrEnum):
@@ -53,8 +53,8 @@ class LanguageModel:
     name: str
     window: int = SMALLEST_WINDOW
     local: bool = False
-    connected: bool = False  # the owner has said where it runs, not the caller
-    destination: str = OWN_MODELS  # who gets what is sent to it; consent is given to one destination at a time
+    connected: bool = False  # The owner, not the caller, has said where the model runs.
+    destination: str = OWN_MODELS  # This names who receives the prompt. Each destination needs its own consent.
 
 
 class ChatSwitches(Protocol):
@@ -75,7 +75,7 @@ class Switches:
         return cls(Installation.current(), get_row(Memory, actor.person.pk))
 
     def blocked(self, use: Use, chat: ChatSwitches | None = None, model: LanguageModel | None = None) -> Reason | None:
-        """The first reason against this use, or None. Sending to no named model counts as sending outside."""
+        """Return the first reason that blocks this use, or None. An unnamed model counts as an outside one."""
         if use is Use.EDIT:
             return None
         if not self.installation.memory_enabled:
@@ -94,7 +94,7 @@ class Switches:
         return self.outside_reason(chat, model) or (Reason.SMALL_WINDOW if model.window < SMALLEST_WINDOW else None)
 
     def outside_reason(self, chat: ChatSwitches | None, model: LanguageModel) -> Reason | None:
-        """Why the rule for outside models keeps memory from this model, if it does."""
+        """Return the reason why the rule for outside models withholds memory from this model, or None."""
         if not self.installation.allow_outside_models and not (model.local and model.connected):
             return Reason.OUTSIDE_BLOCKED
         if model.local or self.memory.outside_models == OutsideModels.ALWAYS:
@@ -104,7 +104,7 @@ class Switches:
         return None if chat and chat.has_consent_for(model) else Reason.OUTSIDE_ASK
 
     def same_as(self, other: "Switches") -> bool:
-        """Whether work that was prepared under these switches may be stored under the other ones."""
+        """Return whether work that was prepared under these switches may be stored under the other ones."""
         names = ("erasures", "use_memory", "include_sensitive", "search_past_chats")
         return self.installation.memory_enabled == other.installation.memory_enabled and all(
             getattr(self.memory, name) == getattr(other.memory, name) for name in names

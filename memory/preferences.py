@@ -22,7 +22,7 @@ from memory.signals import memory_switched_off, search_allowed, search_withdrawn
 FIELDS = ["use_memory", "include_sensitive", "retention_days", "outside_models", "room_tokens", "search_past_chats"]
 
 
-def start_memory(instance: Person, created: bool, **_: Any) -> None:
+def create_memory(instance: Person, created: bool, **_: Any) -> None:
     """A new account follows the owner's default, and keeps notes for as long as its plan allows."""
     if created:
         Memory.objects.create(
@@ -55,7 +55,7 @@ def update(actor: Actor, time_zone: str | None = None, **values: Any) -> None:
     if "retention_days" in changed:
         if changed["retention_days"] not in actor.person.plan.retention_choices:
             raise Refusal("not_in_plan", actor.person.plan.upgrade_message or "Your plan does not offer that.")
-        erasing.delete_expired(actor)  # a longer window must not bring expired notes back
+        erasing.delete_expired(actor)  # A longer retention period must not bring expired notes back.
     if changed:
         Memory.objects.filter(pk=memory.pk).update(**changed)
     if "retention_days" in changed:
@@ -69,13 +69,13 @@ def update(actor: Actor, time_zone: str | None = None, **values: Any) -> None:
 
 
 def would_expire(actor: Actor, days: int | None) -> int:
-    """How many notes a window of this length would take at once."""
+    """Return how many notes a retention period of this length would delete immediately."""
     rows = scope.rows(actor, queries.memory_of(actor))
     return rows.filter(written_at__lt=timezone.now() - timedelta(days=days)).count() if days else 0
 
 
-def note_visit(actor: Actor) -> None:
-    with suppress(DatabaseError):  # a full disk must not hide the page
+def record_visit(actor: Actor) -> None:
+    with suppress(DatabaseError):  # A full disk must not stop the page from loading.
         Memory.objects.filter(pk=actor.person.pk).update(visited_at=timezone.now())
 
 

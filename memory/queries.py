@@ -1,4 +1,4 @@
-"""Reading notes for the person. What a model gets goes through `memory.recall`."""
+"""Reads notes for the person. Notes for a model go through `memory.recall`."""
 
 from dataclasses import replace
 from uuid import UUID
@@ -33,7 +33,7 @@ def get(actor: Actor, note_id: UUID) -> DecryptedNote:
 
 
 def history(actor: Actor, note_id: UUID) -> list[Wording]:
-    """A note's wordings, the present one first. A move leaves the wording as it was, so it is not listed."""
+    """Return a note's wordings, the current one first. A move does not change the wording, so it is not listed."""
     memory = memory_of(actor)
     index = index_cache.of(memory)
     wordings = index.history(find_in(index, actor, memory, note_id).id)
@@ -43,7 +43,7 @@ def history(actor: Actor, note_id: UUID) -> list[Wording]:
 
 
 def listing(actor: Actor, memory: Memory, words: str = "", rows: QuerySet[Note] | None = None) -> list[DecryptedNote]:
-    """The actor's notes, newest first, or with search words best first. `rows` narrows them."""
+    """Return the actor's notes, newest first, or best match first for a search. `rows` filters them."""
     index, view = index_cache.of(memory), scope.for_managing(memory, actor)
     if words.strip():
         notes = index.search(view, Query(words.strip()))
@@ -56,7 +56,7 @@ def listing(actor: Actor, memory: Memory, words: str = "", rows: QuerySet[Note] 
 
 
 def with_uses(memory: Memory, notes: list[DecryptedNote]) -> list[DecryptedNote]:
-    """A use is no change to a note, so the index does not follow the counts."""
+    """Add the current use counts. The index does not track them, because a use does not change a note."""
     uses = dict(memory.notes.filter(pk__in=[note.id for note in notes if note.learned]).values_list("pk", "uses"))
     return [replace(note, uses=uses[note.id]) if note.id in uses else note for note in notes]
 

@@ -16,7 +16,7 @@ from memory.records import DecryptedNote, Wording
 from memory.scope import NoteScope
 from projects.models import Project
 
-CANDIDATES = 20  # more than are recalled, since a long one may not fit
+CANDIDATES = 20  # This is more than are recalled, because a long note may not fit.
 
 
 @dataclass(frozen=True)
@@ -33,7 +33,7 @@ def recall(
     limit: int,
     chat: ChatSwitches | None = None,
 ) -> RecallResult:
-    """The notes that best fit a query, outside any chat."""
+    """Return the notes that best fit a query, outside any chat."""
     if reason := switches.blocked(Use.SEND, chat, model):
         return RecallResult([], reason)
     view = scope.for_reading(switches.memory, project)
@@ -43,7 +43,10 @@ def recall(
 def choose_standing(
     index: NoteIndex, view: NoteScope, room: int, query: Query, earlier: list[Wording]
 ) -> list[Wording]:
-    """Pack the start of a chat's prompt. When the room has shrunk, the `earlier` choice keeps its order."""
+    """Choose the notes for the start of a chat's prompt.
+
+    If the room has shrunk, the `earlier` ones keep their order.
+    """
     first = index.leading(view)
     leading = {wording.since for wording in first}
     others = [wording for wording in earlier if wording.since not in leading]
@@ -58,13 +61,13 @@ def choose_recalled(
 
 
 def count_uses(memory: Memory, notes: list[DecryptedNote]) -> None:
-    """Uses decide which learned note makes room at the limit. Other notes never do, so theirs are not counted."""
+    """Count a use of each learned note. The counts decide which is dropped at the limit, and other notes never are."""
     if learned := [note.id for note in notes if note.learned]:
         memory.notes.filter(pk__in=learned).update(uses=F("uses") + 1)
 
 
 def to_forget(actor: Actor, memory: Memory, description: str, project: Project | None) -> list[DecryptedNote]:
-    """The notes that "Forget …" may mean, of those that this chat reads and the actor may delete."""
+    """Return the notes that "Forget …" may mean, among those that this chat reads and the actor may delete."""
     view = scope.for_managing(memory, actor) if actor.project_id else scope.for_reading(memory, project)
     return index_cache.of(memory).described(view, Query(description), limit=10)
 

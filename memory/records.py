@@ -1,4 +1,4 @@
-"""Notes and wordings in the clear, and how they are sealed into rows and opened again."""
+"""Decrypted notes and wordings, and the functions that convert them to and from encrypted rows."""
 
 import logging
 from dataclasses import dataclass, fields
@@ -82,9 +82,9 @@ _OF_WORDING = [field.name for field in fields(Wording)[3:]]
 
 
 def read_changed(memory: Memory, after_revision: int) -> tuple[list[tuple[Wording, NDArray]], set[UUID]]:
-    """Every wording, with its vector, of each note that has changed, and the ids of the notes that are damaged.
+    """Return each changed note's wordings with their vectors, and the ids of the damaged notes.
 
-    It is one query, so each note comes whole. A damaged earlier wording is only left out.
+    It takes one query, so no note is read half changed. A damaged earlier wording is skipped, and its note stays.
     """
     versions = NoteVersion.objects.filter(note__memory=memory.pk, note__revision__gt=after_revision)
     rows = versions.values_list(
@@ -113,7 +113,7 @@ def _decrypted(
         notes[of_note[0]] = DecryptedNote("", name, False, *of_note)
     note = notes[of_note[0]]
     wording = Wording(
-        note, open_text(memory, text), memory.cipher.open(cues, "cues").decode() if cues else "", *of_wording
+        note, decrypt_text(memory, text), memory.cipher.open(cues, "cues").decode() if cues else "", *of_wording
     )
     if not (wording.created_at and note.created_at and note.updated_at and note.written_at):
         raise Unreadable("A note's date is not a date.")
@@ -122,7 +122,7 @@ def _decrypted(
     return wording, np.frombuffer(memory.cipher.open(vector, vector_purpose(memory)), VECTOR_TYPE)
 
 
-def open_text(memory: Memory, sealed: bytes | memoryview) -> str:
+def decrypt_text(memory: Memory, sealed: bytes | memoryview) -> str:
     return memory.cipher.open(sealed, "note").decode()
 
 
@@ -135,7 +135,7 @@ def seal_vector(memory: Memory, vector: NDArray) -> bytes:
 
 
 def vector_purpose(memory: Memory) -> str:
-    """A vector is sealed for its model, so it can never be read among another's."""
+    """The encryption purpose names the embedding model, so vectors of different models can never be mixed."""
     return f"vector{memory.embedding_model}"
 
 

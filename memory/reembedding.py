@@ -1,4 +1,4 @@
-"""Gives a person's notes the vectors of another embedding model, in one transaction, while the server runs."""
+"""Re-embeds a person's notes with another model, in one transaction, while the server runs."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,12 +19,15 @@ from memory.signals import embedding_model_changing
 
 
 def outdated() -> QuerySet[Memory]:
-    """Those whose vectors are not of the model that the settings name."""
+    """Return the memories whose vectors come from a model other than the configured one."""
     return Memory.objects.exclude(embedding_model=settings.EMBEDDING_MODEL)
 
 
 def convert(actor: Actor, report: Callable[[int, int], None]) -> None:
-    """`report` is told how many wordings are done, and of how many. Until the end, the old vectors serve."""
+    """Re-embed the notes.
+
+    `report` gets the number of wordings done and the total. The old vectors work until the end.
+    """
     model, memory = settings.EMBEDDING_MODEL, queries.memory_of(actor)
     embed, texts = custom_models.embedding(model), _texts(memory)
     vectors: dict[str, Vector] = {}
@@ -36,7 +39,7 @@ def convert(actor: Actor, report: Callable[[int, int], None]) -> None:
         if memory.embedding_model == model:
             return
         memory.embedding_model = model
-        memory.erasures += 1  # an undo token holds old vectors, and so does each process's index
+        memory.erasures += 1  # Undo tokens and each process's index hold old vectors.
         versions = [
             NoteVersion(pk=pk, sealed_vector=records.seal_vector(memory, vectors[t] if t in vectors else embed(t)))
             for pk, t in _texts(memory).items()
@@ -51,6 +54,6 @@ def _texts(memory: Memory) -> dict[int, str]:
     rows = NoteVersion.objects.filter(note__memory=memory).values_list("pk", "sealed_text")
     texts = {}
     for pk, sealed in rows:
-        with suppress(Unreadable):  # a damaged wording is left out wherever it is read
-            texts[pk] = records.open_text(memory, sealed)
+        with suppress(Unreadable):  # Every reader skips a damaged wording.
+            texts[pk] = records.decrypt_text(memory, sealed)
     return texts

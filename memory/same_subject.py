@@ -1,4 +1,4 @@
-"""The check for a note on the same subject, and how two such notes become one."""
+"""Finds a note on the same subject, and merges two such notes."""
 
 from collections.abc import Collection
 from uuid import UUID
@@ -12,7 +12,7 @@ from memory.records import DecryptedNote
 from memory.scope import Place
 from memory.validation import CheckedText
 
-NEIGHBOURS = 8  # how many of the nearest notes are checked for the same subject
+NEIGHBOURS = 8  # This many of the nearest notes are checked for the same subject.
 
 
 def find_match(
@@ -23,7 +23,7 @@ def find_match(
     edited: DecryptedNote | None = None,
     ignoring: Collection[UUID] = (),
 ) -> tuple[DecryptedNote | None, Relation]:
-    """The note in this place that the text restates or overturns."""
+    """Return the note in this place that the text restates or overturns."""
     view = scope.only(memory, place)
 
     def is_other(note: DecryptedNote) -> bool:
@@ -35,7 +35,7 @@ def find_match(
         if not is_other(wording.note):
             continue
         relation = relate(wording.text, checked.text, cosine)
-        # Two notes that the person already kept side by side stay two when one of them is edited.
+        # If the person already kept two notes side by side, editing one does not merge them.
         stood_beside = edited and edited.project == place and relate(wording.text, edited.text, cosine) is relation
         if relation is not Relation.DISTINCT and not stood_beside:
             return wording.note, relation
@@ -43,18 +43,18 @@ def find_match(
 
 
 def merge(change: NoteChange, note: Note, into: Note) -> Note:
-    """Make two notes one, which keeps the history of both."""
+    """Merge two notes into one, which keeps the history of both."""
     note.versions.update(note=into)
     into.kind, into.pinned, into.edited = note.kind, into.pinned or note.pinned, note.edited
     into.written_at = max(into.written_at, note.written_at)
-    into.confidence = surer(into.confidence, note.confidence)
-    if into.source == Source.AGENT:  # or the agent could go on to rewrite the person's wording
+    into.confidence = combined_confidence(into.confidence, note.confidence)
+    if into.source == Source.AGENT:  # Otherwise the agent could later rewrite the person's wording.
         into.source, into.sealed_app = note.source, note.sealed_app
         into.chat_id, into.message_id = note.chat_id, note.message_id
     change.remove(note)
     return into
 
 
-def surer(one: float | None, other: float | None) -> float | None:
-    """The confidence of a note that was said twice. Once the person has written it, it is no longer a learned one."""
+def combined_confidence(one: float | None, other: float | None) -> float | None:
+    """Return the confidence of a note that was said twice. It is None once the person has written the note."""
     return None if one is None or other is None else 1 - (1 - one) * (1 - other)

@@ -1,4 +1,4 @@
-"""Undo. The rows that a change replaced travel in a sealed token that only the client holds."""
+"""Undoes a change. The rows that it replaced are stored in an encrypted token that only the client holds."""
 
 import base64
 import time
@@ -34,10 +34,10 @@ def token(change: NoteChange) -> str:
 
 
 def undo(actor: Actor, token: str) -> list[DecryptedNote]:
-    """Put the notes back as they were. Returns those that are there again."""
+    """Put the notes back as they were, and return the restored ones."""
     with changing(actor) as change:
         change.switches.require(Use.EDIT)
-        content = _open(change, token)
+        content = _decrypt_token(change, token)
         after = {UUID(note_id): revision for note_id, revision in content["after"]}
         standing = {note.pk: note for note in change.memory.notes.filter(pk__in=after)}
         if after != {note_id: standing[note_id].revision if note_id in standing else None for note_id in after}:
@@ -45,8 +45,8 @@ def undo(actor: Actor, token: str) -> list[DecryptedNote]:
         rows = [stored.object for stored in serializers.deserialize("python", content["before"])]
         versions = [row for row in rows if isinstance(row, NoteVersion)]
         present = {version.note_id: version for version in versions if version.until is None}
-        notes = [row for row in rows if isinstance(row, Note) and _may_return(change, present[row.pk], after)]
-        _announce_lost(change, list(standing), versions)
+        notes = [row for row in rows if isinstance(row, Note) and _may_restore(change, present[row.pk], after)]
+        _signal_deleted_wordings(change, list(standing), versions)
         for note in standing.values():
             change.remove(note)
         if len(notes) > len(standing):
@@ -59,19 +59,19 @@ def undo(actor: Actor, token: str) -> list[DecryptedNote]:
     return [change.result(note.pk) for note in notes]
 
 
-def _announce_lost(change: NoteChange, touched: list[UUID], returning: list[NoteVersion]) -> None:
-    """To undo a save is to delete its wording, which must then not be learned again."""
+def _signal_deleted_wordings(change: NoteChange, touched: list[UUID], returning: list[NoteVersion]) -> None:
+    """Undoing a save deletes its wording, so signal that the wording must not be learned again."""
     kept = set()
     for version in returning:
-        with suppress(Unreadable):  # a damaged earlier wording
-            kept.add(records.open_text(change.memory, version.sealed_text))
+        with suppress(Unreadable):  # An earlier wording may be damaged.
+            kept.add(records.decrypt_text(change.memory, version.sealed_text))
     if lost := {wording.text for note_id in touched for wording in change.index.history(note_id)} - kept:
         notes_deleting.send(Note, actor=change.actor, memory=change.memory, texts=sorted(lost))
 
 
-def _may_return(change: NoteChange, version: NoteVersion, touched: dict[UUID, Any]) -> bool:
-    """Refuses a text that may no longer be stored. False for one that has been saved again in the meantime."""
-    text = records.open_text(change.memory, version.sealed_text)
+def _may_restore(change: NoteChange, version: NoteVersion, touched: dict[UUID, Any]) -> bool:
+    """Refuse a text that may no longer be stored. Return False if it has been saved again in the meantime."""
+    text = records.decrypt_text(change.memory, version.sealed_text)
     repeats = {note.id for note in change.index.repeated(scope.everything(change.memory), version.place, text)}
     if version.note_id in repeats:
         return True
@@ -79,7 +79,7 @@ def _may_return(change: NoteChange, version: NoteVersion, touched: dict[UUID, An
     return repeats <= touched.keys()
 
 
-def _open(change: NoteChange, token: str) -> dict[str, Any]:
+def _decrypt_token(change: NoteChange, token: str) -> dict[str, Any]:
     try:
         content = orjson.loads(change.memory.cipher.open(base64.urlsafe_b64decode(token), _purpose(change)))
     except (Unreadable, ValueError):

@@ -1,4 +1,4 @@
-"""The checks that look at a text alone: its length, secrets and sensitive topics."""
+"""The checks that need only the text: length, secrets and sensitive topics."""
 
 from django.conf import settings
 
@@ -12,16 +12,16 @@ from language.sensitive import sensitive_topic
 from language.tidy import MAX_NOTE, tidy
 from memory.models import Memory
 
-MAX_UNTIDY = 100 * MAX_NOTE
+MAX_RAW_LENGTH = 100 * MAX_NOTE
 
 
 class CheckedText:
-    """A text that would be a note. The slow work is done here, before the write takes any lock."""
+    """A candidate text for a note. The slow checks run here, before the write takes any lock."""
 
     def __init__(self, text: str, keep_anyway: bool = False, cues: str = "") -> None:
         give_way()
-        # Tidying removes spaces and joins accents, but makes no real text this much shorter.
-        self.text, self.cues = tidy(text) if len(text) <= MAX_UNTIDY else text, cues
+        # Tidying removes spaces and joins accents, but it never shrinks a real text this much.
+        self.text, self.cues = tidy(text) if len(text) <= MAX_RAW_LENGTH else text, cues
         self._fault = _fault(self.text)
         self.query = Query(self.text[:MAX_NOTE])
         if self._fault is None:

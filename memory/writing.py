@@ -23,7 +23,7 @@ from memory.models import Kind, Note, Source
 from memory.note_index import NoteIndex
 from memory.policy import ChatSwitches, Use
 from memory.records import DecryptedNote
-from memory.same_subject import find_match, merge, surer
+from memory.same_subject import combined_confidence, find_match, merge
 from memory.scope import Place
 from memory.validation import CheckedText
 from projects import queries as projects
@@ -32,7 +32,7 @@ from projects import queries as projects
 class Outcome(StrEnum):
     ADDED = "added"
     ALREADY_KEPT = "already_kept"
-    REWORDED = "reworded"  # a note on the same subject took the text as its new wording
+    REWORDED = "reworded"  # A note on the same subject took the text as its new wording.
     CHANGED = "changed"
 
 
@@ -41,7 +41,7 @@ class Saved:
     note: DecryptedNote
     outcome: Outcome
     undo: str
-    replaced: str | None = None  # the wording that a note on the same subject had
+    replaced: str | None = None  # This is the old wording of the note on the same subject.
 
 
 def add(
@@ -65,32 +65,36 @@ def add(
     place = _place(actor, project)
     origin = origin or Origin.of(actor)
     checked = CheckedText(text, keep_anyway and not origin.is_agent, cues)
-    awaiting, replaced = origin.is_agent and _directs(checked), None
-    if origin.is_agent:  # what it saves may have been planted by something that it read
+    awaiting, replaced = origin.is_agent and _is_directive(checked), None
+    if origin.is_agent:  # Something that the agent read may have planted this text.
         kind, pinned = Kind.INSTRUCTION if awaiting else None, False
     with changing(actor) as change:
         change.switches.require(Use.SAVE, chat() if chat else None)
         checked.require(change.memory)
-        twin, relation = find_match(change.index, change.memory, checked, place)
+        matched, relation = find_match(change.index, change.memory, checked, place)
         restates = relation is Relation.RESTATES
         if replaces and not restates:
-            twin = change.index.note(scope.only(change.memory, place), replaces) or twin
-        may_rewrite = twin and _may_rewrite(change.index, twin, origin, restates, awaiting)
-        if twin and restates and _adds_nothing(twin, origin, bool(may_rewrite)):
-            outcome, note_id = Outcome.ALREADY_KEPT, twin.id
-        elif twin and restates and ((twin.text == checked.text and twin.awaiting == awaiting) or not may_rewrite):
-            outcome, note_id, note = Outcome.ALREADY_KEPT, twin.id, change.fetch(twin.id)
+            matched = change.index.note(scope.only(change.memory, place), replaces) or matched
+        may_rewrite = matched and _may_rewrite(change.index, matched, origin, restates, awaiting)
+        if matched and restates and _adds_nothing(matched, origin, bool(may_rewrite)):
+            outcome, note_id = Outcome.ALREADY_KEPT, matched.id
+        elif (
+            matched
+            and restates
+            and ((matched.text == checked.text and matched.awaiting == awaiting) or not may_rewrite)
+        ):
+            outcome, note_id, note = Outcome.ALREADY_KEPT, matched.id, change.fetch(matched.id)
             note.kind, note.pinned, note.written_at = kind or note.kind, note.pinned or pinned, timezone.now()
-            note.confidence = surer(note.confidence, origin.confidence)
-            if twin.source == Source.AGENT and may_rewrite:
+            note.confidence = combined_confidence(note.confidence, origin.confidence)
+            if matched.source == Source.AGENT and may_rewrite:
                 change.set_origin(note, origin)
             change.save(note)
-        elif twin and may_rewrite:
-            outcome, note_id, note, replaced = Outcome.REWORDED, twin.id, change.fetch(twin.id), twin.text
-            reword(change, note, checked, origin, kind, pinned, awaiting, twin.confidence if restates else 0)
+        elif matched and may_rewrite:
+            outcome, note_id, note, replaced = Outcome.REWORDED, matched.id, change.fetch(matched.id), matched.text
+            reword(change, note, checked, origin, kind, pinned, awaiting, matched.confidence if restates else 0)
         else:
             change.make_room()
-            fields = {"kind": kind or checked.kind, "pinned": pinned, "contradicts": twin.id if twin else None}
+            fields = {"kind": kind or checked.kind, "pinned": pinned, "contradicts": matched.id if matched else None}
             note = change.draft(checked, place, origin, **fields)
             outcome, note_id = Outcome.ADDED, note.pk
             change.insert([(note, checked)], awaiting)
@@ -107,9 +111,9 @@ def reword(
     awaiting: bool = False,
     confidence: float | None = 0,
 ) -> None:
-    """Give a fetched note a new text on its subject. `confidence` is what the old wording lends to the new one."""
+    """Give a fetched note a new text on the same subject. `confidence` carries over from the old wording."""
     change.set_origin(note, origin)
-    note.confidence = surer(confidence, origin.confidence) if confidence else origin.confidence
+    note.confidence = combined_confidence(confidence, origin.confidence) if confidence else origin.confidence
     note.kind, note.pinned, note.written_at = kind or checked.kind, note.pinned or pinned, timezone.now()
     note.edited = False
     change.save(note, checked, awaiting)
@@ -125,7 +129,7 @@ def edit(
     project: UUID | EllipsisType | None = ...,
     keep_anyway: bool = False,
 ) -> Saved:
-    """Change a note's text, kind, pin or place. What is not given stays."""
+    """Change a note's text, kind, pin or place. Omitted fields stay as they are."""
     outcome, replaced = Outcome.CHANGED, None
     checked = None if text is None else CheckedText(text, keep_anyway)
     with changing(actor) as change:
@@ -136,15 +140,15 @@ def edit(
         change.switches.require(Use.EDIT)
         reworded = checked is not None and checked.text != old.text
         if not reworded:
-            checked = as_it_stands(change.index, old, keep_anyway) if place != old.project else None
-        awaiting = old.awaiting and not reworded  # a move or a pin is no approval
-        twin = None
+            checked = current_text(change.index, old, keep_anyway) if place != old.project else None
+        awaiting = old.awaiting and not reworded  # Moving or pinning a note does not approve it.
+        matched = None
         if checked:
             checked.require(change.memory)
-            twin = None if awaiting else find_match(change.index, change.memory, checked, place, old)[0]
-        if twin:
-            outcome, replaced = Outcome.REWORDED, twin.text
-        note = revise(change, old, checked, place, twin, kind, pinned, awaiting)
+            matched = None if awaiting else find_match(change.index, change.memory, checked, place, old)[0]
+        if matched:
+            outcome, replaced = Outcome.REWORDED, matched.text
+        note = revise(change, old, checked, place, matched, kind, pinned, awaiting)
     return Saved(change.result(note.pk), outcome, undo.token(change), replaced)
 
 
@@ -153,15 +157,15 @@ def revise(
     old: DecryptedNote,
     checked: CheckedText | None,
     place: Place,
-    twin: DecryptedNote | None,
+    matched: DecryptedNote | None,
     kind: str | None = None,
     pinned: bool | None = None,
     awaiting: bool = False,
 ) -> Note:
-    """Store an edit that has passed the checks. `checked` is None if both the text and the place stay."""
+    """Store an edit that has passed the checks. `checked` is None if neither the text nor the place changes."""
     note = change.fetch(old.id)
-    if twin:
-        note = merge(change, note, into=change.fetch(twin.id))
+    if matched:
+        note = merge(change, note, into=change.fetch(matched.id))
     reworded = checked is not None and checked.text != old.text
     if checked and reworded:
         note.kind, note.written_at = checked.kind, timezone.now()
@@ -174,12 +178,12 @@ def revise(
 
 
 def approve(actor: Actor, note_id: UUID) -> Saved:
-    """Let models have an agent's instruction."""
+    """Approve an agent's instruction, so that models get it."""
     with changing(actor) as change:
         old = queries.find_in(change.index, actor, change.memory, note_id)
         change.switches.require(Use.EDIT)
         if old.awaiting:
-            checked = as_it_stands(change.index, old)
+            checked = current_text(change.index, old)
             checked.require(change.memory)
             change.save(change.fetch(old.id), checked)
     return Saved(change.result(old.id), Outcome.CHANGED, undo.token(change))
@@ -194,7 +198,7 @@ def restore(actor: Actor, note_id: UUID, version: int, keep_anyway: bool = False
 
 
 def keep_both(actor: Actor, note_id: UUID) -> None:
-    """Settle a learned note's conflict with another by leaving both as they are."""
+    """Resolve a learned note's conflict with another by keeping both."""
     with changing(actor) as change:
         note = change.fetch(queries.find_in(change.index, actor, change.memory, note_id).id)
         note.contradicts = None
@@ -202,10 +206,10 @@ def keep_both(actor: Actor, note_id: UUID) -> None:
 
 
 def delete(actor: Actor, note_id: UUID, by_agent: bool = False) -> tuple[DecryptedNote, str]:
-    """Delete a note with all its wordings. Returns what it was, and the token that brings it back."""
+    """Delete a note with all its wordings. Returns the note and its undo token."""
     with changing(actor) as change:
         note = queries.find_in(change.index, actor, change.memory, note_id)
-        if by_agent and not open_to_agents(change.index, note):
+        if by_agent and not agent_may_change(change.index, note):
             raise Forbidden(f"Only the user can delete this note. They can do so at {forget_link([note.id])}")
         change.delete(note.id)
     return note, undo.token(change)
@@ -216,37 +220,38 @@ def forget_link(note_ids: Iterable[UUID]) -> str:
     return f"{installation.address()}{reverse('memory:page')}?forget={','.join(map(str, note_ids))}"
 
 
-def as_it_stands(index: NoteIndex, note: DecryptedNote, keep_anyway: bool = False) -> CheckedText:
-    """The note's present text, for a new version of it."""
+def current_text(index: NoteIndex, note: DecryptedNote, keep_anyway: bool = False) -> CheckedText:
+    """Return the note's current text, checked for use in a new version."""
     wording = index.history(note.id)[0]
     return CheckedText(note.text, keep_anyway or wording.kept_anyway, wording.cues)
 
 
-def open_to_agents(index: NoteIndex, note: DecryptedNote) -> bool:
+def agent_may_change(index: NoteIndex, note: DecryptedNote) -> bool:
     """An agent may reword or delete a note unless the person wrote, edited, imported, pinned or approved it."""
     if note.pinned or note.edited or not (note.learned or note.source == Source.AGENT):
         return False
     return note.awaiting or not any(wording.awaiting for wording in index.history(note.id))
 
 
-def _directs(checked: CheckedText) -> bool:
+def _is_directive(checked: CheckedText) -> bool:
     return 0 < len(checked.text) <= MAX_NOTE and is_directive(checked.text, checked.query.vector)
 
 
-def _may_rewrite(index: NoteIndex, twin: DecryptedNote, origin: Origin, restates: bool, awaiting: bool) -> bool:
+def _may_rewrite(index: NoteIndex, matched: DecryptedNote, origin: Origin, restates: bool, awaiting: bool) -> bool:
     if origin.is_agent:
-        # A wording that waits must not displace one that models get, nor one that does not wait pass for approved.
-        return open_to_agents(index, twin) and awaiting == twin.awaiting and not (restates and twin.learned)
+        # An unapproved note must not replace an approved one, and an agent's rewording must not make a note look
+        # approved.
+        return agent_may_change(index, matched) and awaiting == matched.awaiting and not (restates and matched.learned)
     if origin.confidence is not None:
-        return (twin.learned or (twin.awaiting and restates)) and not twin.pinned
+        return (matched.learned or (matched.awaiting and restates)) and not matched.pinned
     return True
 
 
-def _adds_nothing(twin: DecryptedNote, origin: Origin, may_rewrite: bool) -> bool:
-    """Whether saying a note again leaves even its date and its confidence as they are."""
+def _adds_nothing(matched: DecryptedNote, origin: Origin, may_rewrite: bool) -> bool:
+    """Return whether repeating a note leaves even its date and its confidence unchanged."""
     if origin.is_agent:
         return not may_rewrite
-    return origin.confidence is not None and origin.message_id is not None and origin.message_id == twin.message
+    return origin.confidence is not None and origin.message_id is not None and origin.message_id == matched.message
 
 
 def _place(actor: Actor, project_id: UUID | None) -> Place:

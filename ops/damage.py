@@ -91,7 +91,7 @@ def in_notes(person: Person) -> Iterator[Damage]:
 def _embed_again(memory: Memory, pk: int) -> None:
     version = NoteVersion.objects.filter(pk=pk)
     for sealed in version.values_list("sealed_text", flat=True):
-        vector = custom_models.embedding(memory.embedding_model)(records.open_text(memory, sealed))
+        vector = custom_models.embedding(memory.embedding_model)(records.decrypt_text(memory, sealed))
         version.update(sealed_vector=records.seal_vector(memory, vector))
 
 

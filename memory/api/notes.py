@@ -86,7 +86,7 @@ class NoteListView(BaseAPIView):
         words = request.query_params.get("q", "").strip()
         narrowed = any(value != "" for value in filters.form.cleaned_data.values())
         notes = queries.listing(self.actor, memory, words, filters.qs if narrowed else None)
-        # Without a search the cursor is a note's own number, so that deleting while paging skips nothing.
+        # Without a search, the cursor is the note's sequence number, so that deleting while paging skips nothing.
         keyed: Any = enumerate(notes) if words else ((-note.sequence, note) for note in notes)
         page, following = pagination.cut(request, keyed)
         damaged = len(index_cache.of(memory).damaged)

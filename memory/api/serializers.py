@@ -1,4 +1,4 @@
-"""The shapes that several calls share."""
+"""Serializers that several API views share."""
 
 from dataclasses import fields
 from typing import Any

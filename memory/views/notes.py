@@ -1,4 +1,4 @@
-"""What the page does to single notes."""
+"""The Memory page's views that act on a single note."""
 
 from collections.abc import Callable
 from functools import partial
@@ -22,7 +22,7 @@ from projects import queries as projects
 CHANGED = "notes-changed"
 
 
-def tell(request: HttpRequest, **context: Any) -> HttpResponse:
+def notice_response(request: HttpRequest, **context: Any) -> HttpResponse:
     return done(request, "memory/notice.html", context, CHANGED)
 
 
@@ -44,7 +44,7 @@ def edit(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     form = bound(request, NoteForm, projects=projects.by_name(actor), initial=initial, auto_id="edit-%s")
     form.fields["text"].widget.attrs["autofocus"] = True
     if saved := attempt(form, lambda **values: writing.edit(actor, id, **values)):
-        return tell(request, saved=saved)
+        return notice_response(request, saved=saved)
     return render(request, "memory/edit.html", {"form": form, "note": note, "earlier": queries.history(actor, id)[1:]})
 
 
@@ -62,37 +62,37 @@ def use_everywhere(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse
 @page("POST")
 def pin(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     pinned = writing.edit(actor, id, **cleaned(PinForm(request.POST))).note.pinned
-    return tell(request, said="Pinned. It leads every new chat." if pinned else "Unpinned.")
+    return notice_response(request, said="Pinned. It leads every new chat." if pinned else "Unpinned.")
 
 
 @page("POST")
 def approve(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     writing.approve(actor, id)
-    return tell(request, said="Approved. New chats will follow it.")
+    return notice_response(request, said="Approved. New chats will follow it.")
 
 
 @page("POST")
 def delete(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     note, token = writing.delete(actor, id)
-    return tell(request, deleted=note, undo=token)
+    return notice_response(request, deleted=note, undo=token)
 
 
 @page("POST")
 def keep_both(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
     writing.keep_both(actor, id)
-    return tell(request, said="Both notes stay.")
+    return notice_response(request, said="Both notes stay.")
 
 
 @page("POST")
 def undo_change(request: HttpRequest, actor: Actor) -> HttpResponse:
     undo.undo(actor, cleaned(UndoForm(request.POST))["undo"])
-    return tell(request, said="Undone.")
+    return notice_response(request, said="Undone.")
 
 
 @page("POST")
 def dismiss_dropped(request: HttpRequest, actor: Actor) -> HttpResponse:
     preferences.dismiss_dropped(actor)
-    return tell(request, said="Dismissed.")
+    return notice_response(request, said="Dismissed.")
 
 
 @page("POST")
@@ -104,7 +104,7 @@ def delete_damaged(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 def _offering_to_keep(request: HttpRequest, write: Callable[..., writing.Saved]) -> HttpResponse:
     try:
-        return tell(request, saved=write(keep_anyway="keep_anyway" in request.POST))
+        return notice_response(request, saved=write(keep_anyway="keep_anyway" in request.POST))
     except Refusal as refusal:
         if refusal.code != "sensitive":
             raise

@@ -42,7 +42,7 @@ class Group:
     heading: str
     count: int
     rows: list[Row]
-    room: int  # how many rows it may show
+    room: int  # The group shows this many rows at most.
 
 
 @page("GET", for_guests="memory/guest.html")
@@ -54,7 +54,7 @@ def memory_page(request: HttpRequest, actor: Actor) -> HttpResponse:
         context = _panel(actor, switches, None) | switches_context(actor, switches)
     except STORAGE_FAILURES:
         return _unreadable(request, "memory/page.html")
-    preferences.note_visit(actor)
+    preferences.record_visit(actor)
     return render(request, "memory/page.html", context)
 
 
@@ -67,7 +67,7 @@ def project_block(request: HttpRequest, actor: Actor, id: UUID) -> HttpResponse:
         return _unreadable(request, "memory/unreadable.html")
 
 
-@page("POST")  # so that a search's words are in no URL
+@page("POST")  # POST keeps the search words out of URLs.
 def note_list(request: HttpRequest, actor: Actor) -> HttpResponse:
     wanted = cleaned(FilterForm(request.POST))
     try:
@@ -77,7 +77,7 @@ def note_list(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 
 def _to_forget(actor: Actor, ids: str) -> list[DecryptedNote]:
-    """Those of the notes, in the order given, that the person still has."""
+    """Return those of the notes that the person still has, in the order given."""
     notes = {str(note.id): note for note in queries.listing(actor, queries.memory_of(actor))}
     return [notes[id] for id in dict.fromkeys(ids.split(",")) if id in notes]
 

@@ -1,4 +1,4 @@
-"""What the list shows of each note. Worked out here, since a template takes several times as long over it."""
+"""Builds the rows of the note list in Python, because a template takes several times as long."""
 
 from collections.abc import Callable
 from typing import TypedDict
@@ -22,7 +22,7 @@ class Row(TypedDict):
     pinned: bool
     awaiting: bool
     is_new: bool
-    project: str  # its name
+    project: str  # This is the project's name.
     details: SafeString
     contradicts: DecryptedNote | None
 
@@ -36,7 +36,8 @@ def rows_for(
     notes_url, zone = reverse("memory:add"), timezone.get_current_timezone()
 
     def row(note: DecryptedNote) -> Row:
-        saved_at = min(note.updated_at, note.written_at).astimezone(zone)  # which a pin or a move leaves as it is
+        # Pinning or moving a note does not change this date.
+        saved_at = min(note.updated_at, note.written_at).astimezone(zone)
         details = [f"{saved_at.day} {saved_at:%b %Y}", _source(note)]
         if note.confidence is not None:
             details += [f"{note.confidence:.0%} sure", f"used {note.uses} time{pluralize(note.uses)}"]
@@ -59,7 +60,7 @@ def rows_for(
 
 
 def _source(note: DecryptedNote) -> str:
-    """As HTML."""
+    """Return the note's source as HTML."""
     if note.source != Source.CHAT:
         return f"From {escape(note.app) or ('an import' if note.source == Source.IMPORT else 'the Memory page')}"
     chat = "a deleted chat"

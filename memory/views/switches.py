@@ -53,7 +53,7 @@ def show(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @page("POST")
 def change(request: HttpRequest, actor: Actor, name: str) -> HttpResponse:
-    """Answers with the settings as they really are, whether or not the change was accepted."""
+    """Respond with the stored settings, whether or not the change was accepted."""
     if name not in SwitchesForm.base_fields:
         raise NotFound("setting")
     try:
@@ -66,7 +66,7 @@ def change(request: HttpRequest, actor: Actor, name: str) -> HttpResponse:
 
 @page("POST")
 def retention(request: HttpRequest, actor: Actor) -> HttpResponse:
-    """A shorter window first says how many notes it would take."""
+    """Change the retention period. For a shorter one, first show how many notes it would delete."""
     values = cleaned(RetentionForm(request.POST))
     days, before = values["days"], Switches.of(actor).memory.retention_days
     if days and (before is None or days < before) and not values["confirmed"]:

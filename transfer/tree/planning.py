@@ -39,8 +39,8 @@ class EditStep:
     text: str
     kind: str | None = None
     place: Place = None
-    note: DecryptedNote | None = None  # the one that the person changed or removed
-    twin: DecryptedNote | None = None  # one on the same subject, which takes the text
+    note: DecryptedNote | None = None  # The person changed or removed this note.
+    twin: DecryptedNote | None = None  # This note is on the same subject, and takes the text.
     checked: CheckedText | None = None
     refusal: Refusal | None = None
     detail: str = ""
@@ -53,7 +53,7 @@ class EditStep:
 @dataclass(frozen=True)
 class EditPlan:
     steps: list[EditStep]
-    digest: str  # tells whether a later plan is the one that the person saw
+    digest: str  # It shows whether a later plan is the one that the person saw.
 
     @property
     def refused(self) -> list[EditStep]:
@@ -61,7 +61,7 @@ class EditPlan:
 
     @property
     def is_hopeless(self) -> bool:
-        """Whether a line is refused for something that the person cannot overrule."""
+        """Return whether a line is refused for a reason that the person cannot overrule."""
         return any(step.refusal and step.refusal.code != "sensitive" for step in self.steps)
 
     @property
@@ -77,7 +77,7 @@ def plan(
     keep_anyway: Collection[str] = (),
     checked: CheckedTexts | None = None,
 ) -> EditPlan:
-    """`checked` gathers the results of the checks, so that a second plan need not run them again."""
+    """Plan the edits. `checked` caches the results of the checks, so that a second plan need not run them again."""
     steps = _Planner(actor, switches, index, keep_anyway, {} if checked is None else checked).plan(
         markdown_tree.read_tree(files)
     )
@@ -107,7 +107,7 @@ class _Planner:
         writes = [step for step in steps if step.action in (EditAction.ADD, EditAction.CHANGE)]
         limit = self.switches.note_limit(self.actor)
         kept = self.index.count(scope.everything(self.memory))
-        _require_fit(len(writes), limit + kept)  # before the checks, which take a while for each line
+        _require_fit(len(writes), limit + kept)  # This comes before the checks, which are slow for each line.
         for step in writes:
             give_way()
             self.check(step)
@@ -117,7 +117,10 @@ class _Planner:
         return sorted(steps + self.outdated, key=lambda step: (step.path, step.line is None, step.line))
 
     def held_by(self, file: markdown_tree.TopicFile) -> list[markdown_tree.TreeNote]:
-        """The notes in a file when it was downloaded. One that has gone since has a stand-in, so it stays gone."""
+        """Return the notes that a file held when it was downloaded.
+
+        One removed since gets a placeholder, to stay removed.
+        """
         if not (stamp := stamps.read(file.stamp)):
             return []
         revision, marks = stamp
@@ -162,7 +165,7 @@ class _Planner:
         return note if note and note.text == text else None
 
     def check(self, step: EditStep) -> None:
-        """The write path's checks, with the same subject judged among the notes that no other line touches."""
+        """Run the write path's checks. The same-subject check ignores the notes that other lines touch."""
         note, anyway = step.note, step.text in self.keep_anyway
         if step.place not in self.places:
             step.refusal, step.detail = Refusal("not_found", "This file belongs to a project that is not here."), ""
@@ -179,11 +182,11 @@ class _Planner:
             return
         self.written.add((step.place, step.text))
         if note and note.text == step.text:
-            step.checked = writing.as_it_stands(self.index, note, anyway)
+            step.checked = writing.current_text(self.index, note, anyway)
         else:
             step.checked = self.checked[step.text] = self.checked.get(step.text) or CheckedText(step.text, anyway)
         step.refusal = step.checked.refusal(self.memory)
-        if step.refusal and step.refusal.code != "sensitive":  # keeping it anyway must not change the plan
+        if step.refusal and step.refusal.code != "sensitive":  # Choosing "Keep it anyway" must not change the plan.
             return
         twin = find_match(self.index, self.memory, step.checked, step.place, note, self.touched)[0]
         if twin and (twin.text == step.text or self.index.history(twin.id)[0].since <= self.downloaded_at):
