@@ -1,4 +1,4 @@
-"""Making, changing and deleting chats and their messages."""
+"""Creates, changes and deletes chats and their messages."""
 
 import logging
 from collections.abc import Iterator, Sequence
@@ -25,8 +25,8 @@ from memory import erasing
 from memory.policy import LanguageModel, Switches, Use
 from projects import queries as projects
 
-# How long another app's text is kept. It has its own transcript, and this leaves a margin under a day.
-TEXT_LIFE = timedelta(hours=23)
+# Another app has its own transcript, so its text is kept only this long. That leaves a margin under a day.
+TEXT_LIFETIME = timedelta(hours=23)
 IDLE = timedelta(minutes=5)
 SEARCHED_ROLES = (Message.Role.USER, Message.Role.ASSISTANT)
 
@@ -45,7 +45,7 @@ def create(
     chat.project = projects.resolve(actor, project)
     chat.title, chat.app = tidy(title), actor.app
     if not messages:
-        with transaction.atomic():  # so that a caller's transaction outlives a clash of keys
+        with transaction.atomic():  # The savepoint lets a caller's transaction survive a duplicate key.
             chat.save(force_insert=True)
         return chat, []
 
@@ -54,7 +54,7 @@ def create(
             give_way()
             yield draft(actor, chat, switches, **message, learning=Message.Learning.ON_REQUEST)
 
-    drafts = list(drafted(before := Switches.of(actor)))  # this takes a while, so it comes before the transaction
+    drafts = list(drafted(before := Switches.of(actor)))  # This is slow, so it runs before the transaction.
     with transaction.atomic():
         if not before.same_as(now := Switches.of(actor)):
             drafts = list(drafted(now))
@@ -97,7 +97,7 @@ def record(actor: Actor, chat_id: UUID, role: str, content: str | None, **hashes
 def record_answer(
     actor: Actor, chat_id: UUID, text: str, model: LanguageModel, fingerprint: str | None = None
 ) -> UUID | None:
-    """For an answer that is already on its way to the person, which a failure here must not stop."""
+    """Record an answer that is already on its way to the person. A failure here must not stop it."""
     try:
         with suppress(NotFound):
             answer_hash = None if model.local else consent.answer_hash(actor.person, model, text)
@@ -123,7 +123,7 @@ def draft(
     learns = not message.off_record and (actor.token is None or actor.token.learns)
     if chat.is_from_other_app and not learns:
         message.off_record = True
-        return message  # another app's text that will be neither learned from nor searched is not kept at all
+        return message  # Another app's text is not stored if it will be neither learned from nor searched.
     if chat.is_from_other_app:
         message.app_key_number = chat.person.keyring.app_key_number
     message.content = content or ""
@@ -131,7 +131,7 @@ def draft(
         message.learning = learning if role == Message.Role.USER else None
         message.to_index = switches.memory.search_past_chats and role in SEARCHED_ROLES
     if chat.is_from_other_app and not switches.memory.search_past_chats:
-        message.drop_at = now + TEXT_LIFE
+        message.drop_at = now + TEXT_LIFETIME
     return message
 
 
@@ -146,15 +146,15 @@ def store(chat: Chat, switches: Switches, message: Message, **changes: Any) -> N
     insert_rows([message])
 
 
-def give_again(chat: Chat, message: Message, given: dict[str, Any], **changes: Any) -> None:
-    """Record what was given for another answer to a message. If that is the last one, its earlier answer goes."""
+def record_regeneration(chat: Chat, message: Message, given: dict[str, Any], **changes: Any) -> None:
+    """Record the notes for a regenerated answer. If the message is the last one, delete its earlier answer."""
     _touch(chat, timezone.now(), changes)
     later = chat.messages.filter(number__gt=message.number)
     last = later.filter(role=Message.Role.USER).order_by("-number").first()
     if last is None:
         secure_delete.delete(later, DeletionReason.EXPIRY)
     chat.messages.filter(pk=message.pk).update(given=given)
-    if last:  # Memory in this chat shows the last turn's record
+    if last:  # "Memory in this chat" shows the last turn's record.
         chat.messages.filter(pk=last.pk).update(given=given | {"saved": (last.given or {}).get("saved")})
 
 

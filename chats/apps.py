@@ -14,7 +14,7 @@ class ChatsConfig(AppConfig):
         from memory.signals import memory_wiping, search_withdrawn
         from projects import queries as projects
 
-        memory_wiping.connect(retention.leave_behind)
+        memory_wiping.connect(retention.exclude_earlier_messages)
         search_withdrawn.connect(retention.drop_text_kept_for_search)
         pre_delete.connect(retention.end_consent, Token)
         app_learning_withdrawn.connect(retention.end_consent)

@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 
 
 def remember(actor: Actor, chat: Chat, text: str, message_id: UUID | None) -> Saved:
-    """What is saved in a project's chat stays in that project."""
+    """Save a note from a chat. A note from a project's chat stays in that project."""
     origin = Origin(Source.CHAT, chat.app, chat.pk, message_id)
     return writing.add(actor, text, project=chat.project_id, origin=origin, chat=lambda: queries.get(actor, chat.pk))
 
@@ -46,7 +46,7 @@ def remember_this(actor: Actor, chat_id: UUID, text: str, message: UUID | None =
 def remember_that(
     actor: Actor, chat: Chat, message: str, message_id: UUID, again: Message | None = None
 ) -> Event | None:
-    """Always says what became of the note, even when storage fails."""
+    """Carry out "Remember that". The event always reports the outcome, even when storage fails."""
     text = commands.to_remember(message)
     if text is None:
         return None
@@ -71,14 +71,17 @@ def remember_that(
 
 
 def _dated(actor: Actor, text: str) -> str:
-    """A model reads "tomorrow" by the day of its chat. The person's words stay, since they may be a film's title."""
+    """Append today's date to a text with a relative date, or a model would read "tomorrow" from the day of its chat.
+
+    The person's words are not rewritten, because they may be a film's title.
+    """
     today = timezone.localdate(timezone=ZoneInfo(actor.person.time_zone))
     dated = f"{text} (said on {today.day} {today:%B %Y})"
     return dated if len(dated) <= MAX_NOTE and with_real_dates(text, today) != text else text
 
 
 def saved_by(message: Message | None) -> UUID | None:
-    """The note that a message's "Remember that" has saved."""
+    """Return the id of the note that this message's "Remember that" saved."""
     saved = message and (message.given or {}).get("saved")
     return UUID(saved) if saved else None
 
@@ -91,7 +94,7 @@ def _saved_before(actor: Actor, note_id: UUID) -> Saved:
 
 
 def forget(actor: Actor, chat: Chat, switches: Switches, message: str) -> Event | None:
-    """Offers notes to choose from, and deletes nothing."""
+    """Offer notes to choose from. This deletes nothing."""
     description = commands.to_forget(message)
     if description is None or switches.blocked(Use.SAVE, chat):
         return None

@@ -33,7 +33,7 @@ class Listed:
     text: str
     kind: str
     pinned: bool
-    reason: str  # "standing", "recalled" or "browsed" for a note that was sent
+    reason: str  # For a note that was sent, this is "standing", "recalled" or "browsed".
     detail: str = ""
 
 
@@ -97,13 +97,13 @@ def record_looked_up(chat: Chat, how: str, names: Sequence[int | str]) -> None:
 
 
 def _quoted(actor: Actor, names: list[str]) -> list[dict[str, Any]]:
-    """The messages of past chats that the model was given excerpts of, as far as their chats still exist."""
+    """Return the past messages that the model got excerpts of, if their chats still exist."""
     found = [(queries.find(actor, UUID(chat)), message) for chat, message in map(str.split, names)]
     return [{"chat": chat.pk, "title": chat.title, "message": message} for chat, message in found if chat]
 
 
 def _waits(chat: Chat, wording: Wording, known: set[tuple[UUID, str]], standing: set[UUID]) -> bool:
-    """Whether a refresh would bring the chat this wording, or this note's new pin."""
+    """Return whether a refresh would bring the chat this wording, or this note's new pin."""
     if chat.snapshot is None:
         return False
     note = wording.note

@@ -16,7 +16,10 @@ OUTCOMES = {
 
 
 def with_memory(messages: Messages, instructions: str, standing: str, closing: str) -> Messages:
-    """The start goes into the first message. A system message of its own would displace a model's built-in prompt."""
+    """Add the memory texts to the messages.
+
+    The leading text goes into the first message, because a new system message would replace a model's built-in prompt.
+    """
     messages = list(messages)
     users = [place for place, message in enumerate(messages) if message.get("role") == "user"]
     if messages and messages[0].get("role") in ("system", "developer"):
@@ -29,15 +32,15 @@ def with_memory(messages: Messages, instructions: str, standing: str, closing: s
 
 
 def status(events: list[Event], chooser: str) -> str:
-    """What really became of a command, so that the model claims nothing else. It holds no note's words."""
-    return STATUS.around(_told(event, chooser) for event in events)
+    """Tell the model a command's real outcome, so that it claims nothing else. The text quotes no note."""
+    return STATUS.around(_status_line(event, chooser) for event in events)
 
 
 def joined(*texts: str) -> str:
     return "\n\n".join(filter(None, texts))
 
 
-def _told(event: Event, chooser: str) -> str:
+def _status_line(event: Event, chooser: str) -> str:
     if event["type"] == "saved":
         return OUTCOMES[event["outcome"]]
     if event["type"] == "refused":

@@ -8,17 +8,17 @@ from django.utils import timezone
 
 from accounts.actor import Actor
 from accounts.models import Token
-from chats.models import TEMPORARY_LIFE, Chat, Message
+from chats.models import TEMPORARY_LIFETIME, Chat, Message
 from core.damaged_rows import readable
 from core.exceptions import NotFound
 from core.sql import find_row
 from projects.models import Project
 
-MAX_LOADED = 4 * 1024 * 1024  # bytes of messages at a time
+MAX_LOADED = 4 * 1024 * 1024  # This many bytes of messages are loaded at a time.
 
 
 def client_fields(token: Token | None) -> dict[str, Any]:
-    """The fields that tie a chat to whoever calls with this token."""
+    """Return the fields that tie a chat to the client that uses this token."""
     if token is None:
         return {"client": Chat.Client.PAGE}
     if token.shared_app_id:
@@ -27,9 +27,9 @@ def client_fields(token: Token | None) -> dict[str, Any]:
 
 
 def visible(actor: Actor) -> QuerySet[Chat]:
-    """A temporary chat is gone when its time is up, whether or not it has been deleted yet."""
-    return actor.person.chats.filter(**_reach(actor)).exclude(
-        temporary=True, created_at__lt=timezone.now() - TEMPORARY_LIFE
+    """Return the chats that the actor may see. An expired temporary chat is excluded, even if it is not deleted yet."""
+    return actor.person.chats.filter(**_access_filter(actor)).exclude(
+        temporary=True, created_at__lt=timezone.now() - TEMPORARY_LIFETIME
     )
 
 
@@ -41,10 +41,14 @@ def get(actor: Actor, chat_id: UUID) -> Chat:
 
 
 def find(actor: Actor, chat_id: UUID | None = None, key: str | None = None) -> Chat | None:
-    """One of the `visible` chats, by its id or by its key."""
+    """Return one of the `visible` chats, by its id or by its key."""
     person = actor.person
     chat = find_row(Chat, person=person.pk, pk=chat_id) if chat_id else find_row(Chat, person=person.pk, key=key)
-    if chat is None or chat.has_expired or any(getattr(chat, name) != value for name, value in _reach(actor).items()):
+    if (
+        chat is None
+        or chat.has_expired
+        or any(getattr(chat, name) != value for name, value in _access_filter(actor).items())
+    ):
         return None
     chat.person = person
     if chat.project_id:
@@ -55,7 +59,7 @@ def find(actor: Actor, chat_id: UUID | None = None, key: str | None = None) -> C
 
 
 def messages(chat: Chat, latest_first: bool = False) -> Iterator[Message]:
-    """Loads them a few at a time, since a chat can be of any size."""
+    """Yield the messages in batches, because a chat can be of any size."""
     ordered = chat.messages.defer("given").order_by("-number" if latest_first else "number")
     batch: list[int] = []
     size = 0
@@ -76,7 +80,7 @@ def last_turn(chat: Chat) -> Message | None:
 
 
 def text_of(chat: Chat, message: Message) -> str:
-    """Text is gone when its time is up, whether or not it has been dropped yet."""
+    """Return the message's text. Expired text reads as empty, even if it is not dropped yet."""
     message.person = chat.person
     return "" if message.drop_at and message.drop_at <= timezone.now() else message.content
 
@@ -103,7 +107,7 @@ def describe_message(chat: Chat, message: Message) -> dict[str, Any]:
 
 
 def describe_whole(chat: Chat) -> dict[str, Any]:
-    """Its messages are an iterator, for `stream_json`."""
+    """Describe a chat with its messages, which are an iterator for `stream_json`."""
     return describe(chat) | {"messages": (describe_message(chat, message) for message in messages(chat))}
 
 
@@ -112,8 +116,11 @@ def export(actor: Actor) -> Iterator[dict[str, Any]]:
         yield describe_whole(chat) | {"memory_enabled": chat.memory_enabled, "send_outside": bool(chat.consented_to)}
 
 
-def _reach(actor: Actor) -> dict[str, Any]:
-    """What a chat must have for this actor to reach it. A chat token reaches only the chats that it started."""
+def _access_filter(actor: Actor) -> dict[str, Any]:
+    """Return the field values that a chat needs for this actor to access it.
+
+    A chat token sees only chats it started.
+    """
     is_chat_token = actor.token and actor.token.scope == Token.Scope.CHAT
     tied = {"project_id": actor.project_id} if actor.project_id else {}
     return tied | (client_fields(actor.token) if is_chat_token else {})
@@ -124,6 +131,6 @@ def turns(chat: Chat) -> QuerySet[Message]:
 
 
 def last_record(chat: Chat) -> dict[str, Any]:
-    """What the last turn gave the model."""
+    """Return the record of what the last turn gave the model."""
     record = turns(chat).values_list("given", flat=True).first()
     return record if isinstance(record, dict) else {}

@@ -10,27 +10,27 @@ from accounts import clock
 from accounts.actor import Actor
 from accounts.models import Keyring, Token
 from chats import queries
-from chats.models import TEMPORARY_LIFE, Chat, Message
+from chats.models import TEMPORARY_LIFETIME, Chat, Message
 from core import secure_delete
 from core.encryption import new_key
 from core.models import DeletionReason
 
 
-def ended_chats() -> QuerySet[Chat]:
-    return Chat.objects.filter(temporary=True, created_at__lt=clock.trusted_now() - TEMPORARY_LIFE)
+def expired_chats() -> QuerySet[Chat]:
+    return Chat.objects.filter(temporary=True, created_at__lt=clock.trusted_now() - TEMPORARY_LIFETIME)
 
 
 @transaction.atomic
-def delete_ended_chats(actor: Actor) -> None:
-    secure_delete.delete(ended_chats().filter(person=actor.person), DeletionReason.EXPIRY)
+def delete_expired_chats(actor: Actor) -> None:
+    secure_delete.delete(expired_chats().filter(person=actor.person), DeletionReason.EXPIRY)
 
 
-def text_past_its_time() -> QuerySet[Message]:
+def expired_text() -> QuerySet[Message]:
     return Message.objects.filter(drop_at__lte=timezone.now())
 
 
-def drop_text_past_its_time(actor: Actor) -> None:
-    drop_text(text_past_its_time().filter(person=actor.person))
+def drop_expired_text(actor: Actor) -> None:
+    drop_text(expired_text().filter(person=actor.person))
 
 
 @transaction.atomic(savepoint=False)
@@ -39,8 +39,8 @@ def drop_text(messages: QuerySet[Message], reason: DeletionReason = DeletionReas
         secure_delete.schedule(Message, reason=reason)
 
 
-def leave_behind(actor: Actor, **_: Any) -> None:
-    """When all memory is deleted, nothing said before may bring it back, and other apps' text goes with its key."""
+def exclude_earlier_messages(actor: Actor, **_: Any) -> None:
+    """When all memory is deleted, stop earlier messages from bringing it back, and destroy other apps' text and key."""
     messages = Message.objects.filter(chat__person=actor.person)
     messages.filter(off_record=False).update(off_record=True, learning=None, to_index=False)
     drop_text(of_other_apps(actor), DeletionReason.ERASURE)
@@ -49,7 +49,7 @@ def leave_behind(actor: Actor, **_: Any) -> None:
 
 
 def end_consent(instance: Token, **_: Any) -> None:
-    """A token is revoked, or a shared app may no longer teach. What it sent and still waits is never learned."""
+    """Cancel learning from a client's waiting messages, when its token is revoked or its consent to learning ends."""
     chats = Chat.objects.filter(person=instance.person_id, **queries.client_fields(instance))
     messages = Message.objects.filter(chat__in=chats)
     messages.filter(learning__isnull=False).update(learning=None)

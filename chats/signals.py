@@ -1,4 +1,4 @@
 from django.dispatch import Signal
 
-# Sent with `actor`, inside the transaction that archives, brings back or deletes one of their chats.
+# Sent with `actor`, inside the transaction that archives, unarchives or deletes one of their chats.
 chats_hidden_or_shown = Signal()

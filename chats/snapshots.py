@@ -1,4 +1,4 @@
-"""A chat's snapshot of memory: which notes go with a message, and when the snapshot moves on."""
+"""A chat's snapshot of memory: which notes go with a message, and when the snapshot is refreshed."""
 
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -39,12 +39,14 @@ def names(wordings: list[Wording]) -> list[int]:
 
 
 def view_of(chat: Chat, memory: Memory) -> NoteScope:
-    """A narrower scope holds at once. A wider one adds notes, so it waits for a refresh like any addition."""
+    """Return the chat's scope. A narrower scope applies at once. A wider one adds notes, so it waits for a refresh."""
     view = scope.for_reading(memory, chat.project, chat.snapshot)
     return view if chat.snapshot_has_account else replace(view, places=(chat.project_id,))
 
 
-def give(chat: Chat, switches: Switches, model: LanguageModel, message: str, again: Message | None = None) -> Given:
+def choose_notes(
+    chat: Chat, switches: Switches, model: LanguageModel, message: str, again: Message | None = None
+) -> Given:
     if reason := switches.blocked(Use.SEND, chat, model):
         return Given(withheld=reason)
     memory = switches.memory
@@ -52,7 +54,7 @@ def give(chat: Chat, switches: Switches, model: LanguageModel, message: str, aga
     if not room:
         return Given()
     index = index_cache.of(memory)
-    changes = _take(chat, memory) if chat.snapshot is None else {}
+    changes = _take_snapshot(chat, memory) if chat.snapshot is None else {}
     view, query = (
         view_of(chat, memory),
         Query(message, previous=_previous(chat, again) if is_follow_up(message) else ""),
@@ -63,25 +65,27 @@ def give(chat: Chat, switches: Switches, model: LanguageModel, message: str, aga
         changes |= {"standing": names(standing), "packed_for": room}
     recalled = recall.choose_recalled(index, view, room, query, standing)
     if standing or recalled:
-        changes |= consent.note_sending(chat, model)
+        changes |= consent.sending_changes(chat, model)
     return Given(standing, recalled, None, changes, [wording.note for wording in chosen + recalled])
 
 
 def refresh(actor: Actor, chat_id: UUID) -> None:
-    """Take in the notes that have been waiting. The next turn packs the standing notes afresh."""
+    """Move the snapshot to the current revision. The next turn packs the standing notes again."""
     chat = queries.get(actor, chat_id)
     if chat.snapshot is not None:
-        Chat.objects.filter(pk=chat.pk).update(standing=[], packed_for=None, **_take(chat, notes.memory_of(actor)))
+        Chat.objects.filter(pk=chat.pk).update(
+            standing=[], packed_for=None, **_take_snapshot(chat, notes.memory_of(actor))
+        )
 
 
 def _previous(chat: Chat, again: Message | None) -> str:
-    """What the person said before, if that is still kept."""
+    """Return the person's previous message, if its text is still kept."""
     earlier = chat.messages.filter(role=Message.Role.USER)
     found = readable((earlier.filter(number__lt=again.number) if again else earlier).order_by("-number"), 1)
     return queries.text_of(chat, found[0]) if found and not found[0].off_record else ""
 
 
-def _take(chat: Chat, memory: Memory) -> dict[str, Any]:
+def _take_snapshot(chat: Chat, memory: Memory) -> dict[str, Any]:
     chat.snapshot = memory.revision
     chat.snapshot_has_account = None in (scope.for_reading(memory, chat.project).places or ())
     return {"snapshot": chat.snapshot, "snapshot_has_account": chat.snapshot_has_account}

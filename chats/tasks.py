@@ -4,11 +4,11 @@ from chats import retention
 from core.jobs import job
 
 
-@job(retention.ended_chats)
+@job(retention.expired_chats)
 def delete_temporary_chats(person: Person) -> None:
-    retention.delete_ended_chats(Actor(person))
+    retention.delete_expired_chats(Actor(person))
 
 
-@job(retention.text_past_its_time)
+@job(retention.expired_text)
 def drop_text(person: Person) -> None:
-    retention.drop_text_past_its_time(Actor(person))
+    retention.drop_expired_text(Actor(person))

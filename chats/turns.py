@@ -28,7 +28,7 @@ class Turn:
     withheld: Reason | None = None
     events: list[Event] = field(default_factory=list)
     message: UUID | None = None
-    withhold_answers: bool = False  # earlier answers may quote notes that this model must not get
+    withhold_answers: bool = False  # Earlier answers may quote notes that this model must not get.
 
 
 def take(
@@ -41,11 +41,11 @@ def take(
     fingerprint: str | None = None,
     learn: bool = True,
 ) -> Turn:
-    """With `again`, that message is answered once more, and nothing is saved a second time.
+    """Take a turn. With `again`, that message is answered once more, and nothing is saved a second time.
 
-    If storage fails, the turn comes without notes, so that the chat still gets its answer.
+    If storage fails, the turn has no notes, so that the chat still gets its answer.
     """
-    # Until the switches have been read, an outside model is taken to have no consent.
+    # Until the switches have been read, assume that an outside model has no consent.
     turn = Turn(withhold_answers=bool(model and not model.local and chat.notes_sent_to))
     message_id = again.id if again else uuid.uuid4()
     if event := commands.remember_that(actor, chat, text, message_id, again):
@@ -59,15 +59,15 @@ def take(
             turn.withhold_answers = consent.withholds_answers(chat, switches, model)
         if event := commands.forget(actor, chat, switches, text):
             turn.events.append(event)
-        given = snapshots.give(chat, switches, model, text, again) if model else snapshots.Given()
+        given = snapshots.choose_notes(chat, switches, model, text, again) if model else snapshots.Given()
         record = given.as_record() | ({"saved": str(saved)} if saved else {})
-        if model and model.connected:  # any other name is a caller's text, which is never stored in the clear
+        if model and model.connected:  # Any other name is the caller's text, which is never stored unencrypted.
             record["model"] = model.name
         if model and not model.local:
             record["outside"] = model.destination
         with transaction.atomic():
             if again:
-                actions.give_again(chat, again, record, **given.chat_changes)
+                actions.record_regeneration(chat, again, record, **given.chat_changes)
             else:
                 message = actions.draft(actor, chat, switches, Message.Role.USER, text)
                 message.id, message.given, message.fingerprint = message_id, record, fingerprint
@@ -75,7 +75,7 @@ def take(
                 actions.store(chat, switches, message, **given.chat_changes)
                 recall.count_uses(switches.memory, given.newly_chosen)
     except STORAGE_FAILURES:
-        # Also when only the record failed: notes are never sent without a record of it that the person can see.
+        # This applies even if only the record failed. Notes are never sent without a record that the person can see.
         log.exception("A turn went without memory.")
         turn.withheld = Reason.UNAVAILABLE
         return turn

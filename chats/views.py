@@ -1,4 +1,4 @@
-"""The page is a frame. Its script, in chats/static/chat/, does everything through the public API."""
+"""Render the page's shell. Its script, in chats/static/chat/, does everything through the public API."""
 
 from uuid import UUID
 

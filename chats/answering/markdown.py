@@ -1,4 +1,4 @@
-"""A model's Markdown as HTML that is safe to show. It loads nothing: an image's address could carry notes away."""
+"""Renders a model's Markdown as safe HTML. The HTML loads nothing, because an image's URL could leak notes."""
 
 from html import escape
 from typing import Any
@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 
 from core.pacing import give_way
 
-LONGEST = 200_000
-MAX_STEPS = 20_000  # blocks, table cells and runs of text. An answer of the longest length has about half as many
+MAX_LENGTH = 200_000
+MAX_STEPS = 20_000  # A step is a block, a table cell or a run of text. The longest answer has about half this many.
 
 
 class TooComplex(Exception):
@@ -17,7 +17,7 @@ class TooComplex(Exception):
 
 
 def _count_step(state: Any, *_: Any) -> bool:
-    """A parser rule that matches nothing."""
+    """Count the parser's steps. This rule never matches."""
     state.env["steps"] += 1
     if state.env["steps"] > MAX_STEPS:
         raise TooComplex
@@ -43,13 +43,13 @@ _cleaner = nh3.Cleaner(
 def render(text: str) -> str:
     """Text that is too long or too complex to parse quickly is shown as it is."""
     try:
-        tokens = _parser.parse(text[:LONGEST], {"steps": text.count("|", 0, LONGEST)})
+        tokens = _parser.parse(text[:MAX_LENGTH], {"steps": text.count("|", 0, MAX_LENGTH)})
     except TooComplex:
         return _plain(text)
     for token in tokens:
-        if token.type in ("heading_open", "heading_close"):  # below the page's own headings
+        if token.type in ("heading_open", "heading_close"):  # They must rank below the page's own headings.
             token.tag = f"h{min(int(token.tag[1]) + 2, 6)}"
-    return _cleaner.clean(_parser.renderer.render(tokens, _parser.options, {})) + _plain(text[LONGEST:])
+    return _cleaner.clean(_parser.renderer.render(tokens, _parser.options, {})) + _plain(text[MAX_LENGTH:])
 
 
 def _plain(text: str) -> str:

@@ -24,9 +24,9 @@ from providers import catalogue
 from providers.catalogue import ConnectedModel
 
 TITLE_LENGTH = 60
-BYTES_A_TOKEN = 3
-PROMPT_SHARE = 0.7  # of the window; the rest is for tools and the answer
-MAX_PROMPT = 8 * 1024 * 1024  # bytes, however large the window
+BYTES_PER_TOKEN = 3
+PROMPT_SHARE = 0.7  # The prompt gets this share of the window. Tools and the answer get the rest.
+MAX_PROMPT = 8 * 1024 * 1024  # This limit in bytes holds however large the window is.
 ROLES = ["system", "user", "assistant"]
 
 log = logging.getLogger(__name__)
@@ -50,9 +50,10 @@ def prepare(
     earlier: prompts.Messages | None = None,
     ask_first: bool = False,
 ) -> PreparedAnswer:
-    """With no message, the last one is answered again. With no model, the turn is taken and nothing is asked.
+    """Take the turn and build the prompt.
 
-    `earlier` stands in for the stored transcript, which is not kept for another app.
+    With no message, the last one is answered again. With no model, only the turn is taken. `earlier` replaces the
+    stored transcript, which is not kept for another app.
     """
     chat, served = queries.get(actor, chat_id), None
     if model is not None and (served := catalogue.find(Installation.current(), model)) is None:
@@ -70,11 +71,11 @@ def prepare(
     prepared, said = PreparedAnswer(actor, chat, turn, served), []
     closing = prompts.joined(turn.recalled, prompts.status(turn.events, "in the list that the chat shows."))
     try:
-        # A title made of a command would outlive its note.
+        # A title made from a command would keep the note's text after the note is deleted.
         if not (chat.sealed_title or chat.is_from_other_app or turn.events):
             actions.update(actor, chat.pk, title=_title(text))
         if served:
-            room = min(int((served.window or MAX_PROMPT) * PROMPT_SHARE * BYTES_A_TOKEN), MAX_PROMPT)
+            room = min(int((served.window or MAX_PROMPT) * PROMPT_SHARE * BYTES_PER_TOKEN), MAX_PROMPT)
             room -= len(f"{turn.instructions}{turn.standing}{text}{closing}".encode())
             stored = _transcript(chat, without=turn.message or (again.id if again else None))
             kept = _latest(stored if earlier is None else reversed(earlier), room)
@@ -111,14 +112,17 @@ def _title(message: str) -> str:
 
 
 def _transcript(chat: Chat, without: UUID | None) -> Iterator[dict[str, Any]]:
-    """Latest first."""
+    """Yield the chat's messages, latest first."""
     for message in queries.messages(chat, latest_first=True):
         if message.role in ROLES and message.id != without and (text := queries.text_of(chat, message)):
             yield {"role": message.role, "content": text}
 
 
 def _latest(latest_first: Iterable[dict[str, Any]], room: int) -> prompts.Messages:
-    """As many of the last messages as fit in so many bytes. If some are left out, the first is one of the person's."""
+    """Return the latest messages that fit in `room` bytes.
+
+    If some are left out, the result starts with a user message.
+    """
     kept: prompts.Messages = []
     for message in latest_first:
         if (room := room - len(message["content"].encode())) < 0:
@@ -128,6 +132,6 @@ def _latest(latest_first: Iterable[dict[str, Any]], room: int) -> prompts.Messag
 
 
 def _alternating(messages: prompts.Messages) -> prompts.Messages:
-    """Some models refuse two messages in a row from one role, as there are after a failed answer."""
+    """Join consecutive messages from one role. A failed answer causes them, and some models refuse them."""
     runs = groupby(messages, lambda message: message["role"])
     return [{"role": role, "content": prompts.joined(*(message["content"] for message in run))} for role, run in runs]

@@ -22,17 +22,17 @@ from providers.completions import Answer
 Event = dict[str, Any]
 
 TOOL_ROUNDS = 4
-CALLS_A_ROUND = 4
+MAX_CALLS_PER_ROUND = 4
 RENDER_SECONDS = 0.1
-REFUSES_TOOLS = (400, 404, 422, 500, 501)  # as each server answers when the model cannot call tools
+REFUSES_TOOLS = (400, 404, 422, 500, 501)  # Servers answer with one of these when the model cannot call tools.
 
 _without_tools: TTLCache[str, bool] = TTLCache(1000, 3600)
 
 
 async def events(question: PreparedAnswer) -> AsyncGenerator[bytes, None]:
-    yield _sent({"type": "turn", "turn": question.turn})
+    yield _encode_event({"type": "turn", "turn": question.turn})
     if question.served is None:
-        yield _sent({"type": "done", "id": None, "content": "", "html": ""})
+        yield _encode_event({"type": "done", "id": None, "content": "", "html": ""})
         return
     text, rendered_at = "", 0.0
     try:
@@ -42,17 +42,17 @@ async def events(question: PreparedAnswer) -> AsyncGenerator[bytes, None]:
                 # Rendering starts from the top each time, so it is done less often as the answer grows.
                 if "text" in event and time.monotonic() - rendered_at > RENDER_SECONDS * (1 + len(text) / 4000):
                     event["html"], rendered_at = await on_thread(markdown.render, text), time.monotonic()
-                yield _sent(event)
+                yield _encode_event(event)
     except ProviderError as fault:
-        yield _sent({"type": "error", **fault.as_dict()})
-    finally:  # also when the person has pressed Stop
+        yield _encode_event({"type": "error", **fault.as_dict()})
+    finally:  # This also runs when the person presses Stop.
         message_id = (
             await on_thread(actions.record_answer, question.actor, question.chat.pk, text, question.served.model)
             if text
             else None
         )
     html = await on_thread(markdown.render, text)
-    yield _sent({"type": "done", "id": message_id, "content": text, "html": html})
+    yield _encode_event({"type": "done", "id": message_id, "content": text, "html": html})
 
 
 async def _converse(question: PreparedAnswer, served: ConnectedModel) -> AsyncGenerator[Event, None]:
@@ -67,14 +67,16 @@ async def _converse(question: PreparedAnswer, served: ConnectedModel) -> AsyncGe
                     shown = len(answer.pieces)
         if answer.error:
             raise ProviderError("model_server_failed", f"The model server reported: {answer.error}")
-        calls = list(answer.tool_calls.values())[:CALLS_A_ROUND]
+        calls = list(answer.tool_calls.values())[:MAX_CALLS_PER_ROUND]
         if not calls:
             if not answer.text:
                 raise ProviderError("empty_answer", "The model gave no answer.")
             return
         if answer.text:
             yield {"type": "text", "text": "\n\n"}
-        messages.append({"role": "assistant", "content": answer.text, "tool_calls": [_called(call) for call in calls]})
+        messages.append(
+            {"role": "assistant", "content": answer.text, "tool_calls": [_tool_call(call) for call in calls]}
+        )
         for call in calls:
             result = "There is no such tool."
             if tool := question.offered.get(call["name"]):
@@ -87,7 +89,10 @@ async def _converse(question: PreparedAnswer, served: ConnectedModel) -> AsyncGe
 
 
 async def _ask(served: ConnectedModel, messages: prompts.Messages, offered: list[tools.ChatTool]) -> httpx2.Response:
-    """No list of models says which can call tools, so they are offered until a model refuses them."""
+    """Call the model.
+
+    No model list says which models can call tools, so tools are offered until a model refuses them.
+    """
     body: dict[str, Any] = {"model": served.offer.name, "messages": messages, "stream": True}
     if offered and served.name not in _without_tools:
         body["tools"] = [tool.declaration for tool in offered]
@@ -115,9 +120,9 @@ async def _read(answer: Answer, response: httpx2.Response, served: ConnectedMode
     yield
 
 
-def _called(call: dict[str, str]) -> dict[str, Any]:
+def _tool_call(call: dict[str, str]) -> dict[str, Any]:
     return {"id": call["id"], "type": "function", "function": {"name": call["name"], "arguments": call["arguments"]}}
 
 
-def _sent(event: Event) -> bytes:
+def _encode_event(event: Event) -> bytes:
     return b"data: %b\n\n" % write_json(event)

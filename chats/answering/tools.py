@@ -1,4 +1,4 @@
-"""What a model may look up while it answers. Each call passes the switches afresh."""
+"""The tools that a model may call while it answers. Each call checks the switches again."""
 
 import logging
 from collections.abc import Callable
@@ -20,7 +20,7 @@ class ChatTool:
     name: str
     description: str
     argument: str
-    activity: str  # what the transcript shows meanwhile
+    activity: str  # The transcript shows this while the tool runs.
     run: Callable[[Actor, str, LanguageModel, Chat], str]
     is_offered: Callable[[Actor], bool] = lambda actor: True
 
@@ -51,7 +51,7 @@ def call(actor: Actor, chat: Chat, model: LanguageModel, tool: ChatTool, argumen
     try:
         chat = queries.get(actor, chat.pk)
         result = tool.run(actor, argument, model, chat)
-        if changes := consent.note_sending(chat, model):
+        if changes := consent.sending_changes(chat, model):
             Chat.objects.filter(pk=chat.pk).update(**changes)
         return result
     except Refusal as refusal:

@@ -1,4 +1,4 @@
-"""The calls behind Memory in this chat."""
+"""The API views behind "Memory in this chat"."""
 
 from typing import Any
 from uuid import UUID

@@ -1,4 +1,4 @@
-"""The calls that give notes to a model, and those that show and steer that."""
+"""The API view that takes a turn and returns the notes for a model."""
 
 import logging
 from uuid import UUID
