@@ -1,4 +1,4 @@
-"""Who is chatting: the holder of a token, or the person whom a shared app names."""
+"""Identifies the caller: the holder of a token, or the person whom a shared app names."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -18,8 +18,8 @@ CLOCK_SKEW = 60
 
 @dataclass(frozen=True)
 class Caller:
-    actor: Actor | None  # None for someone who has not allowed the shared app, and so chats with no memory
-    name: str  # what the rate limit counts by
+    actor: Actor | None  # It is None for someone who has not allowed the shared app. They chat without memory.
+    name: str  # The rate limit counts calls under this name.
 
 
 def identify(headers: Mapping[str, str]) -> Caller:

@@ -51,14 +51,17 @@ class Transcript:
 
     @property
     def unanswered(self) -> str:
-        """Stands for `now` once the model server has failed, so that the next such request is known for a retry."""
+        """This replaces `now` after the model server fails, so that the same request is then recognised as a retry."""
         return self.key(f"unanswered {self.now}")
 
     def key(self, text: str) -> str:
         return self._cipher.fingerprint(text.encode(errors="replace"), f"chat {self._app}")
 
     def _fingerprint(self, digests: list[bytes]) -> str:
-        """The first half covers only the last two texts, for apps that leave a long chat's beginning out."""
+        """Hash the transcript.
+
+        The first half covers only the last two texts, for apps that omit a long chat's start.
+        """
         halves = (
             self._cipher.fingerprint(b"".join([self._named, *part]), f"transcript {self._app}")
             for part in (digests[-2:], digests)
@@ -69,53 +72,53 @@ class Transcript:
 @dataclass(frozen=True)
 class ChatMatch:
     chat: Chat
-    again: Message | None = None  # this request repeats that turn
+    again: Message | None = None  # The request repeats this turn.
     learn: bool = True
 
 
 def find(actor: Actor, chat_headers: ChatHeaders, transcript: Transcript) -> ChatMatch:
     if not chat_headers.chat:
         return _by_transcript(actor, chat_headers, transcript)
-    chat = _own(actor, chat_headers.chat) or _keyed(actor, chat_headers, transcript.key(chat_headers.chat))
+    chat = _by_id(actor, chat_headers.chat) or _get_or_create(actor, chat_headers, transcript.key(chat_headers.chat))
     if not _fits(chat, chat_headers):
-        chat = _keyed(
+        chat = _get_or_create(
             actor, chat_headers, transcript.key(f"{chat_headers.project} {chat_headers.temporary} {chat_headers.chat}")
         )
     latest = _latest(transcript.now, transcript.unanswered, transcript.last_answer)
     known = [message for message in latest if message.chat_id == chat.pk]
     again = next((message for message in known if message.role == Message.Role.USER), None)
     if known and not again:
-        _withdraw_after(known[0])
+        _cancel_learning_after(known[0])
     # An app may send each message alone. Then the same words, some turns later, are a new message.
     if again and transcript.is_opening and again.has_sequel:
         again = None
     return ChatMatch(chat, again)
 
 
-def note_failure(transcript: Transcript, message_id: UUID) -> None:
+def record_failure(transcript: Transcript, message_id: UUID) -> None:
     Message.objects.filter(fingerprint=transcript.now, id=message_id).update(fingerprint=transcript.unanswered)
 
 
-def _withdraw_after(message: Any) -> None:
-    """The person has edited what came after this message, so the earlier wording is no longer evidence."""
+def _cancel_learning_after(message: Any) -> None:
+    """Cancel learning from the messages after this one. The person has edited them, so they are no longer evidence."""
     if message.has_sequel:
         Message.objects.filter(chat=message.chat_id, number__gt=message.number).update(learning=None)
 
 
-def _own(actor: Actor, chat_id: str) -> Chat | None:
-    """A chat made through the API. A shared app reaches only the chats that it started."""
+def _by_id(actor: Actor, chat_id: str) -> Chat | None:
+    """Return the chat with this id, made through the API. A shared app can access only the chats that it started."""
     with suppress(ValueError):
         if actor.token and not actor.token.shared_app_id:
             return queries.find(actor, UUID(chat_id))
     return None
 
 
-def _keyed(actor: Actor, chat_headers: ChatHeaders, key: str) -> Chat:
+def _get_or_create(actor: Actor, chat_headers: ChatHeaders, key: str) -> Chat:
     if chat := queries.find(actor, key=key):
         return chat
     try:
         return _start(actor, chat_headers, key)
-    except IntegrityError:  # another request has just started it, or it is a temporary chat whose time is up
+    except IntegrityError:  # Another request has just created the chat, or it is an expired temporary chat.
         return queries.find(actor, key=key) or _start(actor, ChatHeaders("", chat_headers.project, True, False, False))
 
 
@@ -131,7 +134,7 @@ def _by_transcript(actor: Actor, chat_headers: ChatHeaders, transcript: Transcri
     if transcript.is_opening:
         return _opening(actor, chat_headers, transcript)
     known = _latest(transcript.last_answer, transcript.now, transcript.last_message)
-    # Of chats that have run alike so far, one that still waits for this message takes it.
+    # Among chats that are identical so far, prefer one that has not had this message yet.
     order = [(transcript.last_answer, False), (transcript.now, False), (transcript.now, True)]
     order += [(transcript.last_message, False), (transcript.last_answer, True), (transcript.last_message, True)]
     found = sorted(known, key=lambda message: order.index((message.fingerprint, message.has_sequel)))
@@ -140,13 +143,16 @@ def _by_transcript(actor: Actor, chat_headers: ChatHeaders, transcript: Transcri
         if chat and _fits(chat, chat_headers):
             if message.fingerprint[:HALF] == transcript.now[:HALF]:
                 return ChatMatch(chat, message)
-            _withdraw_after(message)
+            _cancel_learning_after(message)
             return ChatMatch(chat)
     return ChatMatch(_start(actor, chat_headers))
 
 
 def _opening(actor: Actor, chat_headers: ChatHeaders, transcript: Transcript) -> ChatMatch:
-    """A new chat, unless it retries one that got no answer. It may be a regeneration, so it is learned from once."""
+    """Start a new chat, unless this retries one that got no answer.
+
+    A possible regeneration is learned from only once.
+    """
     learn = True
     for message in _latest(transcript.now, transcript.unanswered):
         if message.created_at < timezone.now() - REGENERATION:
@@ -174,14 +180,17 @@ def _by_last_texts(transcript: Transcript) -> list[Any]:
 
 
 def _latest(*fingerprints: str) -> list[Any]:
-    """A fingerprint is keyed, so only this person's messages from this app can have it."""
+    """Return the latest messages with these fingerprints.
+
+    The hash is keyed, so they are this person's, from this app.
+    """
     return _messages_where(f"IN ({', '.join(['%s'] * len(fingerprints))})", *fingerprints)
 
 
 def _messages_where(fingerprint_is: str, *values: str) -> list[Any]:
-    """Latest first, each with `has_sequel`: whether the person has written again in its chat.
+    """Return the matching messages, latest first. `has_sequel` says whether the person wrote again in that chat.
 
-    PostgreSQL keeps no statistics of fingerprints. Ordered by the bare number, it would walk every message.
+    PostgreSQL keeps no statistics on fingerprints. With a plain ORDER BY number, it would scan every message.
     """
     sql = f"""
         SELECT number, id, chat_id, role, fingerprint, off_record, created_at, EXISTS (
@@ -193,7 +202,7 @@ def _messages_where(fingerprint_is: str, *values: str) -> list[Any]:
     try:
         return list(Message.objects.raw(sql, values))
     except CONVERSION_ERRORS:
-        return []  # a damaged message is not recognised
+        return []  # A damaged message matches nothing.
 
 
 def _digest(text: str) -> bytes:

@@ -28,8 +28,8 @@ log = logging.getLogger(__name__)
 @dataclass
 class Exchange:
     served: ConnectedModel
-    memory: str  # what became of memory, for a header
-    payload: bytes = b""  # the request, as the model server gets it
+    memory: str  # A response header reports this outcome for memory.
+    payload: bytes = b""  # The model server gets this request body.
     actor: Actor | None = None
     chat: Chat | None = None
     transcript: Transcript | None = None
@@ -45,12 +45,12 @@ class Exchange:
         return headers
 
     def close(self, answer: str, failed: bool) -> None:
-        """The answer has reached the client, or is about to, so a failure here must not stop it."""
+        """Record the answer. It has reached the client, or is about to, so a failure here must not stop it."""
         if not (self.actor and self.chat and self.transcript and self.turn and self.turn.message):
             return
         if failed and self.transcript.is_opening:
             try:
-                chat_matching.note_failure(self.transcript, self.turn.message)
+                chat_matching.record_failure(self.transcript, self.turn.message)
             except STORAGE_FAILURES:
                 log.exception("A failed answer could not be noted.")
         elif answer:

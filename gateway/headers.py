@@ -7,7 +7,7 @@ from uuid import UUID
 
 from core.exceptions import Refusal
 
-# What an app sends when it has no value, or when the name of a placeholder is misspelt.
+# An app sends one of these when it has no value, or when a placeholder's name is misspelt.
 _NO_VALUE = re.compile(r"|null|none|nil|undefined|new|[0-]{32,36}|\$\w+|%\w+%|<.*>|.*[{}].*", re.IGNORECASE)
 
 
@@ -16,13 +16,13 @@ class ChatHeaders:
     chat: str
     project: UUID | None
     temporary: bool
-    task: bool  # the app asks for a title, tags or the like
-    channel: bool  # several people read the answer
+    task: bool  # The app asks for a title, tags or the like.
+    channel: bool  # Several people read the answer.
 
     @classmethod
     def of(cls, headers: Mapping[str, str]) -> "ChatHeaders":
         chat = first_value(headers, "X-Chat-Id", "X-OpenWebUI-Chat-Id")
-        # Anything but a plain no counts, so that a slip in an app's settings errs towards keeping nothing.
+        # Anything but a clear "no" means temporary, so that a mistake in an app's settings stores nothing.
         temporary = headers.get("X-Temporary-Chat", "").strip().lower() not in ("", "false", "0", "no")
         return cls(
             chat,
@@ -34,7 +34,7 @@ class ChatHeaders:
 
 
 def first_value(headers: Mapping[str, str], *names: str) -> str:
-    """The first real value among these headers. Taking a placeholder for one would pool all who send it."""
+    """Return the first real value among these headers. Accepting a placeholder would mix up everyone who sends it."""
     return next((text for name in names if not _NO_VALUE.fullmatch(text := headers.get(name, "").strip())), "")
 
 

@@ -1,4 +1,4 @@
-"""Tells what the person typed from what their app wrote: its documents, and its own requests for titles and tags."""
+"""Separates what the person typed from what their app added: documents, and requests for titles and tags."""
 
 import re
 from typing import Any
@@ -12,7 +12,7 @@ _ATTACHED = "Attached document(s):"
 _DOCUMENT = re.compile(r"<(context|attached_files|documents?|files?|sources?|attachments?)(?: [^<>]{0,300})?>", re.I)
 _QUERY_TAG = re.compile(r"</?user_query>")
 _APPENDED = re.compile(r"\n\s{0,4}#### (?:Code Interpreter|Tools Available)\n")
-_MOST_DOCUMENTS = 8
+_MAX_DOCUMENTS = 8
 
 _OPEN_WEBUI_TASKS = (
     "Available Tools:",
@@ -29,7 +29,7 @@ def own_words(message: dict[str, Any]) -> str:
 
 
 def is_task(messages: list[dict[str, Any]], streamed: bool) -> bool:
-    """Whether the app asks for something of its own, though no header says so."""
+    """Return whether this is the app's own background request, although no header says so."""
     first, last = ("\n".join(texts_of(message)) for message in (messages[0], messages[-1]))
     if first.startswith(_OPEN_WEBUI_TASKS):
         return True
@@ -46,13 +46,17 @@ def is_task(messages: list[dict[str, Any]], streamed: bool) -> bool:
 
 
 def _without_documents(text: str) -> str:
-    """Each cut runs to the last closing mark: a document may hold one to pass its next lines off as the person's."""
+    """Remove attached documents.
+
+    Each cut runs to the last closing tag, because a document may contain one to pass its next lines off as the
+    person's.
+    """
     if _TEMPLATE.match(text) and "</context>" in text:
         text = _QUERY_TAG.sub("", text.rpartition("</context>")[2])
     if text.startswith(_ATTACHED):
         _, fence, after = text.rpartition("\n```")
         text = after if fence and after[:1] in ("", "\n") else ""
-    for _ in range(_MOST_DOCUMENTS):
+    for _ in range(_MAX_DOCUMENTS):
         opening = _DOCUMENT.search(text)
         end = text.rfind(f"</{opening[1]}>", opening.end()) if opening else -1
         if not opening or end < 0:

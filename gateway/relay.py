@@ -17,7 +17,7 @@ from providers import client, completions, refresh
 from providers.client import ProviderError
 from providers.completions import Answer
 
-PASSED_ON = re.compile(r"retry-after(-ms)?|x-should-retry|x-request-id|x-ratelimit-.*|openai-processing-ms")
+FORWARDED_HEADERS = re.compile(r"retry-after(-ms)?|x-should-retry|x-request-id|x-ratelimit-.*|openai-processing-ms")
 ERROR_TYPES = {401: "authentication_error", 403: "permission_error", 429: "rate_limit_error"}
 
 
@@ -35,9 +35,9 @@ async def relay(exchange: Exchange) -> HttpResponseBase:
     try:
         upstream = await client.complete(connection, exchange.payload)
         exchange.payload = b""
-        refresh.check_soon(connection)  # now that the model is loaded, Ollama tells its window
+        refresh.check_soon(connection)  # Ollama reports the context window now that the model is loaded.
         headers = {
-            name: value for name, value in upstream.headers.items() if PASSED_ON.fullmatch(name)
+            name: value for name, value in upstream.headers.items() if FORWARDED_HEADERS.fullmatch(name)
         } | exchange.headers
         media_type = upstream.headers.get("content-type", "application/json")
         if completions.is_stream(upstream):
@@ -53,7 +53,7 @@ async def relay(exchange: Exchange) -> HttpResponseBase:
         exchange.close(answer.text, not (upstream.is_success and data))
         return bool(data)
 
-    if not await on_thread(record, pool=threads.GATEWAY):  # a proxy's page, say
+    if not await on_thread(record, pool=threads.GATEWAY):  # The body may be a proxy's error page, for example.
         detail = f"The model server answered with status {upstream.status_code}, and not in OpenAI's protocol."
         return error_response(
             502 if upstream.is_success else upstream.status_code, "model_server_failed", detail, headers
@@ -66,7 +66,8 @@ async def _stream(exchange: Exchange, upstream: httpx2.Response) -> AsyncIterato
     try:
         async with aclosing(answer.follow(upstream, exchange.served.connection)) as lines:
             async for chunk in lines:
-                if answer.ended and is_open:  # before the last event, on which the client may start its next turn
+                # Record it before the last event, after which the client may start its next turn.
+                if answer.ended and is_open:
                     is_open = False
                     await _close(exchange, answer.text, bool(answer.error))
                 yield chunk

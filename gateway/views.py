@@ -23,7 +23,7 @@ JUST_ASKED_SECONDS = 5
 
 
 def gateway_view(method: str) -> Callable[[Callable[..., HttpResponse]], Callable[..., HttpResponse]]:
-    """Makes a view of a function of the request and its caller. Cookies count for nothing here."""
+    """Turn a function of the request and its caller into a view. Cookies are ignored."""
 
     def decorate(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
         @csrf_exempt
@@ -92,7 +92,7 @@ def no_such_call(request: HttpRequest) -> HttpResponse:
 
 
 def _checked(body: Any) -> dict[str, Any]:
-    """Only what the gateway itself reads. The rest is the model server's to judge."""
+    """Validate only the fields that the gateway reads. The model server validates the rest."""
     if not isinstance(body, dict) or not isinstance(body.get("model"), str):
         raise Refusal("invalid", "The body must be a JSON object whose `model` is a string.")
     messages = body.get("messages")
@@ -114,7 +114,7 @@ def _json(data: Any) -> HttpResponse:
 
 
 def _refusal(error: Exception) -> HttpResponse:
-    """The API's answer to an error, in OpenAI's shape."""
+    """Return the API's response to an error, in OpenAI's format."""
     answer = exception_handler.exception_handler(error, {})
     if answer is None:
         raise error
