@@ -42,7 +42,7 @@ async def relay(exchange: Exchange) -> HttpResponseBase:
         media_type = upstream.headers.get("content-type", "application/json")
         if completions.is_stream(upstream):
             return StreamingHttpResponse(_stream(exchange, upstream), media_type, headers=headers | UNBUFFERED)
-        body = await completions.whole(upstream, connection)
+        body = await completions.read_body(upstream, connection)
     except ProviderError as fault:
         await _close(exchange, "", True)
         return error_response(fault.status, fault.code, fault.detail, exchange.headers)

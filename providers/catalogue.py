@@ -16,7 +16,8 @@ from providers.models import Connection
 
 @dataclass(frozen=True)
 class ConnectedModel:
-    name: str  # as people ask for it: the server's own name, after the connection's if another has taken that
+    # This is the server's name for the model, prefixed with the connection's name if another connection has taken it.
+    name: str
     offer: ModelInfo
     connection: Connection
 
@@ -46,7 +47,10 @@ def find(installation: Installation, name: str) -> ConnectedModel | None:
 
 
 def unlisted(installation: Installation, name: str) -> ConnectedModel:
-    """A lone server is asked for any name, since it may know some that it does not list. Those count as outside."""
+    """With a single server, pass on any name, since it may serve models that it does not list.
+
+    Those count as outside.
+    """
     known = connections(installation)
     if len(known) == 1:
         return ConnectedModel(name, ModelInfo(name, remote=True), known[0])
@@ -66,7 +70,7 @@ def describe(each: ConnectedModel) -> dict[str, Any]:
 def identify(
     installation: Installation, name: str, context_window: int | None = None, location: str | None = None
 ) -> LanguageModel:
-    """A model that a caller names and calls itself. For a name that the owner has connected, their location wins."""
+    """Describe a model that a caller names and calls itself. If the owner connected that name, their location wins."""
     found = served(installation)
     namesakes = [found[name]] if name in found else []
     namesakes += [each for each in found.values() if each.offer.name in (name, f"{name}:latest")]
@@ -94,7 +98,7 @@ def _served(version: UUID) -> dict[str, ConnectedModel]:
 
 
 def _offers(connection: Connection) -> list[ModelInfo]:
-    """None if the stored list is damaged. The connection's next check stores it afresh."""
+    """Return the stored models, or an empty list if they are damaged. The connection's next check stores them again."""
     try:
         return [ModelInfo(**fields) for fields in connection.offers]
     except TypeError:

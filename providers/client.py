@@ -12,7 +12,7 @@ from core.request_state import MEGABYTE
 from providers.models import Connection
 
 CONNECT_SECONDS = 10
-SILENT_SECONDS = 300  # a model on a CPU can take minutes over a long prompt
+SILENT_SECONDS = 300  # A model on a CPU can take minutes over a long prompt.
 
 
 class ProviderError(Refusal):
@@ -83,6 +83,7 @@ def too_large(what: str, limit: int) -> ProviderError:
 
 @lru_cache(1)
 def _transport(loop: asyncio.AbstractEventLoop) -> httpx2.AsyncHTTPTransport:
-    # Idle connections end before a model server's usual five seconds, so none is used just as it is closed.
+    # Idle connections expire before a model server's usual five seconds, so none is reused just as the server closes
+    # it.
     limits = httpx2.Limits(max_connections=None, max_keepalive_connections=16, keepalive_expiry=2)
     return httpx2.AsyncHTTPTransport(limits=limits)

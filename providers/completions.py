@@ -16,13 +16,13 @@ from core.request_state import MEGABYTE, MemoryBudget
 from providers import client
 from providers.models import Connection
 
-MAX_ANSWER = 2_000_000  # characters that are kept of an answer's text and its tool calls
+MAX_ANSWER = 2_000_000  # This many characters of an answer's text and tool calls are kept.
 MAX_TOOL_CALLS = 128
 MAX_REPLY = 32 * MEGABYTE
-MAX_LINE = 16 * MEGABYTE  # of a stream; a generated image comes in one
+MAX_LINE = 16 * MEGABYTE  # A generated image arrives in a single line of a stream.
 SMALL = 256 * 1024
 REPLIES = MemoryBudget(total=96 * MEGABYTE, per_person=MAX_REPLY)
-SHORTEST_MASKED, SHORTEST_REAL_KEY = 4, 16
+MIN_MASKED_LENGTH, MIN_REAL_KEY_LENGTH = 4, 16
 DONE = b"[DONE]"
 
 
@@ -30,12 +30,12 @@ def is_stream(response: httpx2.Response) -> bool:
     return response.is_success and response.headers.get("content-type", "").startswith("text/event-stream")
 
 
-async def whole(response: httpx2.Response, connection: Connection) -> bytes:
+async def read_body(response: httpx2.Response, connection: Connection) -> bytes:
     body, declared = bytearray(), int(response.headers.get("content-length", 0))
     try:
         async for chunk in response.aiter_bytes():
             body += chunk
-            await _make_room(max(len(body), declared), len(chunk), MAX_REPLY, "a reply")
+            await _reserve_memory(max(len(body), declared), len(chunk), MAX_REPLY, "a reply")
     except httpx2.HTTPError as error:
         raise client.fault_of(error) from None
     finally:
@@ -60,11 +60,11 @@ class Answer:
     """The first choice of a completion, as far as it has arrived."""
 
     def __init__(self) -> None:
-        self.pieces: list[str] = []  # of its text
+        self.pieces: list[str] = []  # These are the pieces of its text.
         self.tool_calls: dict[int, dict[str, str]] = {}
         self.error = ""
-        self.finished = False  # the model has given its reason to stop
-        self.ended = False  # the server has sent its last event
+        self.finished = False  # The model has sent its finish reason.
+        self.ended = False  # The server has sent its last event.
         self._room = MAX_ANSWER
 
     @property
@@ -72,7 +72,7 @@ class Answer:
         return "".join(self.pieces)
 
     async def follow(self, response: httpx2.Response, connection: Connection) -> AsyncGenerator[bytes, None]:
-        """Read a stream, and pass it on. Only a half line waits, so that an error can follow cleanly."""
+        """Read a stream and pass it on. Only an incomplete line is held back, so that an error can follow cleanly."""
         rest = bytearray()
         try:
             async for chunk in response.aiter_bytes():
@@ -81,7 +81,7 @@ class Answer:
                     yield self._take_lines(b"".join([rest, lines, end]), connection)
                     rest.clear()
                 rest += after
-                await _make_room(len(rest), len(chunk), MAX_LINE, "a line")
+                await _reserve_memory(len(rest), len(chunk), MAX_LINE, "a line")
         except httpx2.HTTPError as error:
             if not self.ended:
                 raise client.fault_of(error) from None
@@ -94,7 +94,7 @@ class Answer:
             yield last
 
     def take(self, data: dict[str, Any]) -> None:
-        """Read a whole completion, or one chunk. What is not in the protocol's shape is skipped."""
+        """Read a whole completion, or one chunk. Data that does not follow the protocol is skipped."""
         if data.get("error"):
             self.error = error_message(data) or "The model server reported an error."
         with suppress(AttributeError, TypeError):
@@ -128,8 +128,8 @@ class Answer:
         return kept
 
 
-async def _make_room(size: int, added: int, limit: int, what: str) -> None:
-    """Once a reply is large, the rest of it waits at the model server until this process has room for all of it."""
+async def _reserve_memory(size: int, added: int, limit: int, what: str) -> None:
+    """Once a reply is large, stop reading it until this process has reserved memory for all of it."""
     state = request_state.current()
     if size > limit:
         raise client.too_large(what, limit)
@@ -143,12 +143,14 @@ async def _make_room(size: int, added: int, limit: int, what: str) -> None:
 
 
 def _without_key(raw: bytes, connection: Connection) -> bytes:
-    """An error may quote the key that the server was sent, which is not for the caller to see.
+    """Mask the API key, which an error may quote and the caller must not see.
 
     A short key can be a word, such as "ollama", so it is left alone in the model's own text.
     """
     key = connection.api_key
-    if len(key) < SHORTEST_MASKED or (len(key) < SHORTEST_REAL_KEY and b'"choices"' in raw and b'"error"' not in raw):
+    if len(key) < MIN_MASKED_LENGTH or (
+        len(key) < MIN_REAL_KEY_LENGTH and b'"choices"' in raw and b'"error"' not in raw
+    ):
         return raw
     for spelling in _spellings(key):
         raw = raw.replace(spelling, b"[key]")

@@ -22,11 +22,11 @@ MAX_SECONDS = 30
 class ModelInfo:
     name: str
     window: int | None = None
-    remote: bool = False  # the server passes this model's chats on to someone else's machines
+    remote: bool = False  # The server forwards this model's chats to someone else's machines.
 
 
 def is_cloud_name(name: str) -> bool:
-    """Whether Ollama would run a model of this name in its cloud."""
+    """Return whether Ollama would run a model of this name in its cloud."""
     tag = name.lower().rpartition(":")[2] if ":" in name else ""
     return tag == "cloud" or tag.endswith("-cloud")
 
@@ -47,20 +47,20 @@ def discover(connection: Connection) -> list[ModelInfo]:
     root = connection.base_url.removesuffix("/v1")
     if tags := _named(_get(connection, f"{root}/api/tags"), "models", "name"):
         return _from_ollama(connection, root, offers, tags)
-    with suppress(ProviderError):  # llama.cpp
-        window = _whole(_get(connection, f"{root}/props"), "default_generation_settings", "n_ctx")
+    with suppress(ProviderError):  # llama.cpp reports its window at /props.
+        window = _positive_int(_get(connection, f"{root}/props"), "default_generation_settings", "n_ctx")
         return [replace(offer, window=offer.window or window) for offer in offers]
     return offers
 
 
 def _from_ollama(connection: Connection, root: str, offers: list[ModelInfo], tags: dict[str, dict]) -> list[ModelInfo]:
-    """Ollama tells a window only while its model is loaded, so the last one seen is kept."""
+    """Ollama reports a context window only while the model is loaded, so the last one seen is kept."""
     loaded = _named(_get(connection, f"{root}/api/ps"), "models", "name")
     known = {offer["name"]: offer.get("window") for offer in connection.offers}
     return [
         ModelInfo(
             offer.name,
-            _whole(loaded, offer.name, "context_length") or known.get(offer.name),
+            _positive_int(loaded, offer.name, "context_length") or known.get(offer.name),
             offer.remote or bool(tags.get(offer.name, {}).get("remote_host")),
         )
         for offer in offers
@@ -68,11 +68,15 @@ def _from_ollama(connection: Connection, root: str, offers: list[ModelInfo], tag
 
 
 def _window(entry: dict) -> int | None:
-    """As llama.cpp, vLLM and OpenRouter each give it."""
-    return _whole(entry, "meta", "n_ctx") or _whole(entry, "max_model_len") or _whole(entry, "context_length")
+    """Read the context window from the field that llama.cpp, vLLM or OpenRouter uses."""
+    return (
+        _positive_int(entry, "meta", "n_ctx")
+        or _positive_int(entry, "max_model_len")
+        or _positive_int(entry, "context_length")
+    )
 
 
-def _whole(data: Any, *path: str) -> int | None:
+def _positive_int(data: Any, *path: str) -> int | None:
     for key in path:
         data = data.get(key) if isinstance(data, dict) else None
     return data if type(data) is int and data > 0 else None
@@ -85,7 +89,7 @@ def _named(page: dict, key: str, name: str) -> dict[str, dict]:
 
 
 def _get(connection: Connection, url: str) -> dict:
-    """Empty if the server has no such page."""
+    """Fetch a JSON page. The result is empty if the server has no such page."""
     try:
         with client.blocking().stream("GET", url, headers=client.headers(connection)) as response:
             content, deadline = bytearray(), time.monotonic() + MAX_SECONDS

@@ -10,5 +10,5 @@ def texts_of(message: dict[str, Any]) -> list[str]:
 
 
 def as_resent(answer: str) -> str:
-    """The part of an answer that comes back in an app's next request. Apps trim it, and drop the model's thinking."""
+    """Return the part of an answer that an app sends back in its next request. Apps trim it and drop the thinking."""
     return answer.rpartition("</think>")[2].strip()

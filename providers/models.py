@@ -19,8 +19,9 @@ class Connection(models.Model):
     base_url = models.CharField(max_length=500)
     api_key = CredentialField(default="", blank=True)
     location = models.CharField(max_length=8, choices=Location, default=Location.OUTSIDE)
-    context_window = models.PositiveIntegerField(null=True, blank=True)  # the owner's, in place of what was found
-    # What it offered when it was last asked, as `providers.discovery.ModelInfo`s, or why it did not answer.
+    # The owner's value overrides the discovered one.
+    context_window = models.PositiveIntegerField(null=True, blank=True)
+    # These hold the last check's result: the models, as `providers.discovery.ModelInfo`s, or the error.
     offers = models.JSONField(default=list)
     fault = models.CharField(max_length=300, blank=True)
     checked_at = models.DateTimeField(null=True, blank=True)
@@ -31,5 +32,5 @@ class Connection(models.Model):
 
     @property
     def destination(self) -> str:
-        """What a person's consent names. It changes when the connection is pointed at another server."""
+        """A person's consent refers to this value. It changes when the connection is pointed at another server."""
         return f"{self.pk} {urlsplit(self.base_url).netloc}"

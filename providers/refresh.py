@@ -20,7 +20,7 @@ from providers.client import ProviderError
 from providers.models import Connection
 
 FRESH_SECONDS = 60
-PATIENCE_SECONDS = 2
+WAIT_SECONDS = 2
 
 log = logging.getLogger(__name__)
 _threads = ThreadPoolExecutor(4, "discovery")
@@ -51,7 +51,7 @@ def announce_change() -> None:
 
 
 def check_soon(connection: Connection, fresh_for: float = FRESH_SECONDS) -> Future | None:
-    """Check in the background, unless that was done a moment ago. Returns the check that is under way."""
+    """Check in the background, unless that was done recently. Returns the running check."""
     started, running = _latest.get(connection.pk, ((connection.checked_at or connection.created_at).timestamp(), None))
     if running and not running.done():
         return running
@@ -62,9 +62,9 @@ def check_soon(connection: Connection, fresh_for: float = FRESH_SECONDS) -> Futu
 
 
 async def check_all(connections: list[Connection], fresh_for: float = FRESH_SECONDS) -> None:
-    """Waits a little for the servers' answers. One that is slower is still heard, for the next call."""
+    """Wait briefly for the servers' answers. A slower answer is still stored, for the next call."""
     if checks := [running for each in connections if (running := check_soon(each, fresh_for))]:
-        await asyncio.wait([asyncio.wrap_future(running) for running in checks], timeout=PATIENCE_SECONDS)
+        await asyncio.wait([asyncio.wrap_future(running) for running in checks], timeout=WAIT_SECONDS)
 
 
 def _check_by_id(connection_id: UUID) -> None:

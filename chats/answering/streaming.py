@@ -100,7 +100,7 @@ async def _ask(served: ConnectedModel, messages: prompts.Messages, offered: list
     if response.is_success:
         refresh.check_soon(served.connection)
         return response
-    said = completions.error_message(completions.parsed(await completions.whole(response, served.connection)))
+    said = completions.error_message(completions.parsed(await completions.read_body(response, served.connection)))
     said = said and f" It says: “{said}”"
     if "tools" in body and response.status_code in REFUSES_TOOLS and "tool" in said.lower():
         _without_tools[served.name] = True
@@ -116,7 +116,7 @@ async def _read(answer: Answer, response: httpx2.Response, served: ConnectedMode
             async for _ in lines:
                 yield
     else:
-        answer.take(completions.parsed(await completions.whole(response, served.connection)))
+        answer.take(completions.parsed(await completions.read_body(response, served.connection)))
     yield
 
 
