@@ -137,7 +137,7 @@ def in_search_index(person: Person) -> Iterator[Damage]:
     if index := SearchIndex.objects.filter(person=person).first():
         entries = index.entries.values_list("sealed", flat=True).iterator()
         if not all(_opens(index.cipher, sealed, "digest") for sealed in entries):
-            yield Damage(f"the search index of {person}", partial(indexing.start_afresh, Actor(person)))
+            yield Damage(f"the search index of {person}", partial(indexing.rebuild, Actor(person)))
 
 
 def in_imports(person: Person) -> Iterator[Damage]:

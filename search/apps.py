@@ -17,7 +17,7 @@ class SearchConfig(AppConfig):
         signals.search_allowed.connect(indexing.queue_all)
         signals.search_withdrawn.connect(indexing.remove)
         signals.memory_wiping.connect(indexing.remove)
-        signals.embedding_model_changing.connect(indexing.start_afresh)
+        signals.embedding_model_changing.connect(indexing.rebuild)
         chats_hidden_or_shown.connect(indexing.chats_changed)
         project_deleting.connect(indexing.chats_changed)
         post_delete.connect(index_cache.drop, SearchIndex)

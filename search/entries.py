@@ -1,4 +1,4 @@
-"""What the index stores for one message, and how that is sealed into a row. Loading an index reads no other table."""
+"""The index entry for one message, and its encrypted form. Loading an index reads no other table."""
 
 import struct
 from typing import NamedTuple
@@ -13,9 +13,9 @@ _HEAD = struct.Struct("<q16sd9sH")
 
 class IndexEntry(NamedTuple):
     message: int
-    chat: bytes  # its id
+    chat: bytes  # This is the chat's id.
     time: float
-    title_verdict: bytes  # on the chat's title at the time
+    title_verdict: bytes  # The verdict is on the title that the chat had at indexing time.
     secret_marks: bytes
     digest: bytes
 

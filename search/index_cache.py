@@ -1,4 +1,4 @@
-"""People's indexes of past chats, opened in this process. The database cannot search what is sealed."""
+"""Caches decrypted indexes of past chats in this process. The database cannot search encrypted data."""
 
 import logging
 import threading
@@ -21,10 +21,11 @@ from search.engine.known_secrets import KnownSecrets
 from search.engine.tables import DigestRow
 from search.models import SearchIndex
 
-LIFETIME = 900  # seconds after its last use
-CHUNK = 2_000  # digests opened at a time; with more, the process keeps much of the memory that loading took
+LIFETIME = 900  # An index expires this many seconds after its last use.
+# This many digests are decrypted at a time. With more, the process keeps much of the memory that loading took.
+CHUNK = 2_000
 FEW_CHATS = 100
-ARCHIVE = 0  # the shelf that no search reads
+ARCHIVE = 0  # Archived chats go on this shelf, which no search reads.
 
 log = logging.getLogger(__name__)
 
@@ -36,17 +37,17 @@ class CachedSearchIndex:
         self._lock = threading.Lock()
         self._revision = self._shelvings = self._last_digest = -1
         self._index, self._secrets = HistoryIndex(), KnownSecrets()
-        self._held = np.zeros((0, 2), np.int64)  # each digest's number, and its message's
+        self._held = np.zeros((0, 2), np.int64)  # Each row holds a digest's number and its message's number.
         self._shelves: dict[Place, int] = {}
 
     def catch_up(self, stored: SearchIndex) -> None:
-        """Read what any process has changed since the last use."""
+        """Load the changes that any process has made since the last use."""
         with self._lock:
             if stored.revision <= self._revision:
                 return
             while self._read_chunk(stored) == CHUNK:
                 pass
-            self._shelve(stored)
+            self._assign_shelves(stored)
             self._remove_deleted_messages(stored)
             self._revision, self._shelvings, self.size = stored.revision, stored.shelvings, self._index.size
 
@@ -68,7 +69,7 @@ class CachedSearchIndex:
         """Digests are stored under a lock, so each has a higher number than all that were committed before it."""
         rows = list(stored.entries.filter(pk__gt=self._last_digest).order_by("pk").values_list("pk", "sealed")[:CHUNK])
         if rows:
-            read = dict(self._opened(stored, rows))
+            read = dict(self._decrypted(stored, rows))
             if read:
                 self._index.add(list(read.values()))
             numbers = np.array([(pk, read[pk][0] if pk in read else -1) for pk, _ in rows])
@@ -76,8 +77,11 @@ class CachedSearchIndex:
             self._last_digest = rows[-1][0]
         return len(rows)
 
-    def _shelve(self, stored: SearchIndex) -> None:
-        """Each place has a shelf. Unless chats were archived or deleted, only the new ones are looked up."""
+    def _assign_shelves(self, stored: SearchIndex) -> None:
+        """Put each chat on its place's shelf.
+
+        Unless chats were archived or deleted, only the new ones are looked up.
+        """
         rows, chats = Chat.objects.filter(person=stored.person_id), set(self._index.unshelved)
         if stored.shelvings != self._shelvings or len(chats) > FEW_CHATS:
             chats = self._index.chats
@@ -94,14 +98,14 @@ class CachedSearchIndex:
             caches.forget_words()
 
     def _remove_deleted_messages(self, stored: SearchIndex) -> None:
-        """Such as an answer that was given again."""
+        """Remove the messages that were deleted, such as an answer that was regenerated."""
         digests = stored.entries.filter(pk__lte=self._last_digest)
         if digests.count() < len(self._held):
             alive = np.isin(self._held[:, 0], list(digests.values_list("pk", flat=True)))
             self._index.remove_messages(self._held[~alive, 1])
             self._held = self._held[alive]
 
-    def _opened(
+    def _decrypted(
         self, stored: SearchIndex, rows: list[tuple[int, bytes | memoryview]]
     ) -> Iterator[tuple[int, DigestRow]]:
         chat_id = cache(lambda raw: UUID(bytes=raw))
@@ -120,18 +124,18 @@ _cache: PersonCache[CachedSearchIndex] = PersonCache(LIFETIME)
 
 
 def of(stored: SearchIndex) -> CachedSearchIndex:
-    """The index, at least as new as this copy of the row."""
+    """Return an index that is at least as new as `stored`."""
     index = _cache.get(stored.person_id)
     if index is None or index.id != stored.pk:
         index = CachedSearchIndex(stored)
-        _cache.put(stored.person_id, index)  # at once, so that a second search waits for this load
+        _cache.put(stored.person_id, index)  # Cache it before loading, so that a second search waits for this load.
     index.catch_up(stored)
     _cache.put(stored.person_id, index)
     return index
 
 
 def refresh(person_id: UUID) -> None:
-    """So that a deleted chat leaves this process now, and not at the next search."""
+    """Update a cached index, so that a deleted chat leaves this process now and not at the next search."""
     if _cache.get(person_id) and (stored := SearchIndex.objects.filter(person=person_id).first()):
         of(stored)
 

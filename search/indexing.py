@@ -25,7 +25,7 @@ from search import entries, index_cache, titles
 from search.entries import IndexEntry
 from search.models import IndexedMessage, SearchIndex
 
-BATCH = 100  # messages stored in one transaction
+BATCH = 100  # One transaction stores this many messages.
 BATCH_SECONDS = 1.5
 
 log = logging.getLogger(__name__)
@@ -50,7 +50,7 @@ def waiting(actor: Actor) -> QuerySet[Message]:
 
 
 def due() -> QuerySet[Memory]:
-    """Messages wait for as long as the plan lacks search, so a change of plan needs no step of its own."""
+    """Return who needs indexing. Messages wait while the plan lacks search, so a change of plan needs no extra step."""
     has_waiting = Exists(Message.objects.filter(person=OuterRef("pk"), to_index=True))
     has_index = Exists(SearchIndex.objects.filter(person=OuterRef("pk")))
     return Memory.objects.filter(
@@ -65,7 +65,7 @@ def run(actor: Actor) -> None:
 
 
 def read_batch(actor: Actor, newest_first: bool = True) -> bool:
-    """Returns whether there was anything to read. The slow work is done before the lock is taken."""
+    """Index one batch, and return whether there was any work. The slow part runs before the lock is taken."""
     if not due().filter(pk=actor.person.pk).exists():
         return False
     index = SearchIndex.objects.filter(person=actor.person).first()
@@ -93,7 +93,7 @@ def read_batch(actor: Actor, newest_first: bool = True) -> bool:
 @transaction.atomic
 def _store(actor: Actor, index: SearchIndex, read: dict[int, IndexEntry | None]) -> None:
     lock(actor, "notes_key")
-    # The index is gone if, meanwhile, the consent was withdrawn, all memory deleted or the model changed.
+    # The index is gone if consent was withdrawn, all memory was deleted or the model changed in the meantime.
     if SearchIndex.objects.filter(pk=index.pk).update(revision=F("revision") + 1):
         rows = waiting(actor).filter(pk__in=read)
         wanted = rows.filter(_searchable(), ~Exists(IndexedMessage.objects.filter(message=OuterRef("pk"))))
@@ -113,7 +113,7 @@ def _searchable() -> Q:
 
 
 def queue_all(actor: Actor, **_: Any) -> None:
-    """Other apps' text that is still here is now kept, for search."""
+    """Queue all searchable messages. Other apps' text that is still stored is now kept for search."""
     messages = Message.objects.filter(_searchable(), chat__person=actor.person, chat__temporary=False)
     messages.filter(Q(to_index=False) | Q(drop_at__isnull=False)).update(to_index=True, drop_at=None)
 
@@ -123,16 +123,16 @@ def start(actor: Actor) -> None:
     memory = lock(actor, "notes_key")
     if memory.search_past_chats and not SearchIndex.objects.filter(person=actor.person).exists():
         SearchIndex.objects.create(person=actor.person, embedding_model=memory.embedding_model)
-        queue_all(actor)  # again, for any message that was on its way in when the consent was given
+        queue_all(actor)  # Queue again, for any message that was being saved when consent was given.
 
 
 def remove(actor: Actor, **_: Any) -> None:
-    """Its key goes with it."""
+    """Delete the index along with its key."""
     secure_delete.delete(SearchIndex.objects.filter(person=actor.person).only("person"), DeletionReason.ERASURE)
     waiting(actor).update(to_index=False)
 
 
-def start_afresh(actor: Actor, **_: Any) -> None:
+def rebuild(actor: Actor, **_: Any) -> None:
     remove(actor)
     start(actor)
 
@@ -142,19 +142,19 @@ def chats_changed(actor: Actor, **_: Any) -> None:
         transaction.on_commit(lambda: index_cache.refresh(actor.person.pk), robust=True)
 
 
-def stragglers() -> QuerySet[Memory]:
-    """Those with a message that was on its way in when they withdrew their consent."""
+def queued_without_consent() -> QuerySet[Memory]:
+    """Return the memories with a message that was being saved when consent to search was withdrawn."""
     has_waiting = Exists(Message.objects.filter(person=OuterRef("pk"), to_index=True))
     return Memory.objects.filter(has_waiting, search_past_chats=False)
 
 
 @transaction.atomic
-def clear_stragglers(actor: Actor) -> None:
+def clear_queued_without_consent(actor: Actor) -> None:
     if not lock(actor, "notes_key").search_past_chats:
         remove(actor)
         retention.drop_text_kept_for_search(actor)
 
 
 def export(actor: Actor) -> dict[str, int]:
-    """The index holds nothing that is not in the chats."""
+    """Export only a count, because the index holds nothing that is not in the chats."""
     return {"indexed_messages": progress(actor).read}

@@ -10,14 +10,14 @@ from core.fields import WrappedField
 
 
 class SearchIndex(models.Model):
-    """A person's index of past chats. It has a key of its own, which goes with it."""
+    """A person's index of past chats. It has its own key, which is deleted with it."""
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     person = models.OneToOneField(Person, models.CASCADE, related_name="+")
     key = WrappedField(default=new_key)
     embedding_model = models.CharField(max_length=500, blank=True)
-    revision = models.BigIntegerField(default=0)  # rises with every change
-    shelvings = models.BigIntegerField(default=0)  # changes that archived, brought back or deleted a chat
+    revision = models.BigIntegerField(default=0)  # It increases with every change.
+    shelvings = models.BigIntegerField(default=0)  # It counts the changes that archived, unarchived or deleted a chat.
 
     def __str__(self) -> str:
         return f"search index {self.pk}"
@@ -28,7 +28,7 @@ class SearchIndex(models.Model):
 
 
 class IndexedMessage(models.Model):
-    """What search knows of one message: its words and vectors, sealed."""
+    """One message's words and vectors for search, encrypted."""
 
     index = models.ForeignKey(SearchIndex, models.CASCADE, related_name="entries")
     message = models.OneToOneField(Message, models.CASCADE, related_name="+")

@@ -30,7 +30,7 @@ from search.engine.index import Hit
 from search.engine.query_parser import LONGEST_QUERY
 from search.models import IndexedMessage, SearchIndex
 
-Places = tuple[Place, ...] | None  # None for all
+Places = tuple[Place, ...] | None  # None means every place.
 
 log = logging.getLogger(__name__)
 
@@ -57,8 +57,8 @@ class SearchResults:
     detail: str = ""
 
 
-def lacking(actor: Actor, memory: Memory) -> SearchResults | None:
-    """The answer that every search gets, for want of consent or of a plan that includes it."""
+def denied_result(actor: Actor, memory: Memory) -> SearchResults | None:
+    """Return the result that every search gets without consent or a plan that includes search, or else None."""
     if not memory.search_past_chats:
         return SearchResults(
             [], SearchWithheld.NO_CONSENT, "Search past chats is off. It can be switched on in the memory settings."
@@ -80,7 +80,7 @@ def for_model(
     chat: ChatSwitches | None = None,
     without: UUID | None = None,
 ) -> SearchResults:
-    """Reads the chats of the places whose notes it would read, apart from the chat `without`."""
+    """Search the chats in the same scope as the notes that the model would read, except the chat `without`."""
     query = _checked(query)
     try:
         switches = Switches.of(actor)
@@ -89,18 +89,18 @@ def for_model(
         places = scope.for_reading(switches.memory, project).places
         if actor.project_id and actor.project_id not in (places or ()):
             places = (actor.project_id,)
-        return lacking(actor, switches.memory) or _search(actor, switches.memory, query, places, without)
+        return denied_result(actor, switches.memory) or _search(actor, switches.memory, query, places, without)
     except (*STORAGE_FAILURES, ModelMissing):
         return _failed()
 
 
 def for_person(actor: Actor, query: str) -> SearchResults:
-    """Reads the chats of every project. Nothing goes to a model, so it works with memory off."""
+    """Search the chats of every project. Nothing goes to a model, so this works with memory off."""
     actor.require_whole_account()
     query = _checked(query)
     try:
         memory = notes.memory_of(actor)
-        return lacking(actor, memory) or _search(actor, memory, query, None, None)
+        return denied_result(actor, memory) or _search(actor, memory, query, None, None)
     except (*STORAGE_FAILURES, ModelMissing):
         return _failed()
 
@@ -156,7 +156,7 @@ def _results(
 
 
 def _rows(hits: list[Hit]) -> dict[int, list]:
-    """The database has the last word on what may be shown, whatever this process's copy of the index holds."""
+    """Load the hits from the database, which decides what may be shown even if this process's index is stale."""
     columns = ["id", "role", "created_at", "sealed_content", "app_key_number"]
     columns += ["chat__sealed_title", "chat__app_key_number", "chat__project"]
     found = IndexedMessage.objects.filter(

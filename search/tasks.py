@@ -9,6 +9,6 @@ def index_past_chats(person: Person) -> None:
     indexing.run(Actor(person))
 
 
-@job(indexing.stragglers)
+@job(indexing.queued_without_consent)
 def clear_withdrawn_search(person: Person) -> None:
-    indexing.clear_stragglers(Actor(person))
+    indexing.clear_queued_without_consent(Actor(person))

@@ -1,6 +1,6 @@
-"""What a search shows of a chat's title.
+"""Decides what a search shows of a chat's title.
 
-Judging ten titles would cost a search more than all its other work, so a verdict is stored with each message.
+Checking ten titles would take longer than the rest of a search, so a verdict is stored with each message.
 """
 
 import hashlib
@@ -20,7 +20,7 @@ def judge(chat: Chat) -> bytes:
 
 
 def shown(title: str, verdict: bytes, include_sensitive: bool) -> str:
-    """A verdict holds only for the title that it was passed on."""
+    """Return the title to show. A stored verdict applies only to the title that it was made for."""
     if verdict == _verdict(PLAIN, title):
         return title
     return "" if verdict == _verdict(OFF_RECORD, title) else safe_title(title, include_sensitive)

@@ -27,7 +27,7 @@ QUOTES = Frame(
 
 
 def is_offered(actor: Actor) -> bool:
-    """Also where the plan lacks it, so that the model can pass on the upgrade message."""
+    """The tool is offered even if the plan lacks search, so that the model can pass on the upgrade message."""
     return Memory.objects.filter(pk=actor.person.pk, search_past_chats=True).exists()
 
 
@@ -38,7 +38,7 @@ def search_for_model(
     project: Project | None,
     chat: ChatSwitches | None = None,
 ) -> str:
-    """The results as quoted material, or a sentence on why there are none."""
+    """Return the results as quoted material, or a sentence that says why there are none."""
     try:
         return as_text(actor, searching.for_model(actor, query, model, project, chat))
     except Refusal as refusal:
