@@ -14,11 +14,11 @@ class LearningConfig(AppConfig):
 
         export_registry.register("deletions", [DeletedNote], deleted_notes.export)
         notes_deleting.connect(deleted_notes.record)
-        scope_erasing.connect(schedule.give_up_place)
+        scope_erasing.connect(schedule.discard_in_place)
         for signal in (memory_wiping, memory_switched_off):
-            signal.connect(schedule.give_up_all)
+            signal.connect(schedule.discard_all)
         for signal in (scope_erasing, memory_wiping, memory_switched_off):
-            signal.connect(deleted_notes.clear_spent)
+            signal.connect(deleted_notes.clear_obsolete)
         for signal in (notes_deleting, scope_erasing, memory_wiping):
             signal.connect(deleted_notes.clear_word_caches)
         post_delete.connect(deleted_notes.clear_word_caches, Person)

@@ -13,7 +13,7 @@ from learning import schedule
 from learning.models import DeletedNote
 from memory.models import Memory
 
-OVERLAP = 0.6  # of the shorter text's content words
+OVERLAP = 0.6  # This share of the shorter text's content words must match.
 
 
 def record(actor: Actor, memory: Memory, texts: list[str], **_: Any) -> None:
@@ -22,7 +22,7 @@ def record(actor: Actor, memory: Memory, texts: list[str], **_: Any) -> None:
         DeletedNote.objects.create(memory=memory, fingerprints=fingerprints, last_message=last)
 
 
-def forbid(memory: Memory, message: Message, text: str) -> bool:
+def blocks(memory: Memory, message: Message, text: str) -> bool:
     since = DeletedNote.objects.filter(memory=memory, last_message__gte=message.number)
     deleted = [set(wording) for wordings in since.values_list("fingerprints", flat=True) for wording in wordings]
     proposed = _fingerprints(memory, text) if deleted else set()
@@ -37,16 +37,16 @@ def are_alike(one: set[str], other: set[str]) -> bool:
     return len(one & other) >= OVERLAP * min(len(one), len(other))
 
 
-def spent() -> QuerySet[DeletedNote]:
-    """Those whose messages have all been dealt with."""
+def obsolete() -> QuerySet[DeletedNote]:
+    """Return the records whose earlier messages have all been processed."""
     earlier = Message.objects.filter(
         person=OuterRef("memory_id"), learning__isnull=False, number__lte=OuterRef("last_message")
     )
     return DeletedNote.objects.filter(~Exists(earlier))
 
 
-def clear_spent(actor: Actor, **_: Any) -> None:
-    mine = spent().filter(memory=actor.person.pk)
+def clear_obsolete(actor: Actor, **_: Any) -> None:
+    mine = obsolete().filter(memory=actor.person.pk)
     if mine.exists():
         secure_delete.delete(mine)
 

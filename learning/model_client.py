@@ -10,7 +10,7 @@ from providers import client, completions
 from providers.catalogue import ConnectedModel
 
 SECONDS = 90
-LARGEST_REPLY = 1_000_000
+MAX_REPLY_BYTES = 1_000_000
 STRUCTURED = {
     "temperature": 0,
     "response_format": {"type": "json_schema", "json_schema": {"name": "notes", "strict": True, "schema": SCHEMA}},
@@ -33,7 +33,7 @@ def complete(served: ConnectedModel, messages: list[dict[str, str]]) -> str:
     except ModelFailed as failure:
         if failure.status not in (400, 422):
             raise
-    return _post(served, body, deadline)  # some servers refuse a schema, and some models a temperature
+    return _post(served, body, deadline)  # Some servers refuse a schema, and some models refuse a temperature.
 
 
 def _post(served: ConnectedModel, body: dict[str, Any], deadline: float) -> str:
@@ -50,7 +50,7 @@ def _post(served: ConnectedModel, body: dict[str, Any], deadline: float) -> str:
                 raise ModelFailed(f"status {response.status_code}", response.status_code, seconds)
             for chunk in response.iter_bytes():
                 content += chunk
-                if len(content) > LARGEST_REPLY or time.monotonic() > deadline:
+                if len(content) > MAX_REPLY_BYTES or time.monotonic() > deadline:
                     raise ModelFailed("an answer with no end")
     except (httpx2.HTTPError, httpx2.InvalidURL, client.ProviderError) as error:
         raise ModelFailed(type(error).__name__) from None

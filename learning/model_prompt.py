@@ -9,7 +9,7 @@ from typing import Any
 from language.secrets import find_secrets
 
 MASK = "[hidden]"
-LONGEST_QUESTION = 300
+MAX_QUESTION_LENGTH = 300
 
 TASK = """\
 You keep short notes about one person, so that an assistant can serve them better in later chats.
@@ -65,8 +65,8 @@ class PromptMessage:
 
     @classmethod
     def of(cls, own_words: str, said_on: datetime.date, answer_before: str = "") -> "PromptMessage":
-        # More is masked than is kept, so that the cut cannot separate a secret from the words that reveal it.
-        after = _masked(answer_before[-10 * LONGEST_QUESTION :])[-LONGEST_QUESTION:]
+        # Mask before truncating, so that the cut cannot separate a secret from the words that identify it.
+        after = _masked(answer_before[-10 * MAX_QUESTION_LENGTH :])[-MAX_QUESTION_LENGTH:]
         return cls(_masked(own_words), said_on, after)
 
 

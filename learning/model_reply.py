@@ -11,12 +11,12 @@ from language.tidy import MAX_NOTE, tidy
 from language.words import terms, words
 from learning.model_prompt import MASK, PromptMessage
 
-LEAST_CONFIDENCE = 0.5
-MOST_CONFIDENCE = 0.99
-MOST_NOTES = 40
-MOST_CUES = 5
-LONGEST_CUE = 40
-LONGEST_ANSWER = 100_000
+MIN_CONFIDENCE = 0.5
+MAX_CONFIDENCE = 0.99
+MAX_NOTES = 40
+MAX_CUES = 5
+MAX_CUE_LENGTH = 40
+MAX_ANSWER_LENGTH = 100_000
 
 
 class BadAnswer(Exception):
@@ -27,7 +27,7 @@ def verified(answer: str, messages: Sequence[PromptMessage], notes_shown: int) -
     """Return the proposals for each message."""
     found: list[list[Proposal]] = [[] for _ in messages]
     spoken = [_as_words(message.words) for message in messages]
-    for note in _notes_in(answer)[:MOST_NOTES]:
+    for note in _notes_in(answer)[:MAX_NOTES]:
         position = _source(note, spoken)
         if position is not None and (proposal := _proposal(note, messages[position], notes_shown)):
             found[position].append(proposal)
@@ -36,7 +36,7 @@ def verified(answer: str, messages: Sequence[PromptMessage], notes_shown: int) -
 
 def _notes_in(answer: str) -> list[dict[str, Any]]:
     """Models that ignore the schema put their reasoning or a code fence around the JSON."""
-    text = answer.rpartition("</think>")[2][:LONGEST_ANSWER]
+    text = answer.rpartition("</think>")[2][:MAX_ANSWER_LENGTH]
     try:
         notes = json.JSONDecoder().raw_decode(text, text.index("{"))[0]["notes"]
     except (ValueError, KeyError, RecursionError):
@@ -60,25 +60,26 @@ def _as_words(text: str) -> str:
 
 def _proposal(note: dict[str, Any], said: PromptMessage, notes_shown: int) -> Proposal | None:
     text, confidence, replaces = _text(note.get("text")), note.get("confidence"), note.get("replaces")
-    if not isinstance(confidence, int | float) or not confidence >= LEAST_CONFIDENCE:
+    if not isinstance(confidence, int | float) or not confidence >= MIN_CONFIDENCE:
         return None
     if len(text) > MAX_NOTE or MASK in text or text.endswith(("?", "？")):
         return None
-    if not set(terms(text)) & set(terms(_text(note["quote"]))):  # a true quote of "ok" is evidence of nothing
+    # A quote such as "ok" is real, but it supports nothing.
+    if not set(terms(text)) & set(terms(_text(note["quote"]))):
         return None
     return Proposal(
         with_real_dates(text, said.said_on),
-        round(min(confidence, MOST_CONFIDENCE), 2),
+        round(min(confidence, MAX_CONFIDENCE), 2),
         _cues(note.get("cues")),
         replaces if type(replaces) is int and 0 <= replaces < notes_shown else None,
     )
 
 
 def _cues(given: Any) -> str:
-    cues = map(_text, given[:MOST_CUES] if isinstance(given, list) else [])
-    return ", ".join(cue for cue in cues if 0 < len(cue) <= LONGEST_CUE and not holds_secret(cue))
+    cues = map(_text, given[:MAX_CUES] if isinstance(given, list) else [])
+    return ", ".join(cue for cue in cues if 0 < len(cue) <= MAX_CUE_LENGTH and not holds_secret(cue))
 
 
 def _text(value: Any) -> str:
-    """JSON can spell half of a surrogate pair, which nothing downstream could encode."""
+    """Return clean text. JSON can contain half of a surrogate pair, which later code could not encode."""
     return tidy(value.encode(errors="ignore").decode()) if isinstance(value, str) else ""

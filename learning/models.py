@@ -9,7 +9,7 @@ class DeletedNote(models.Model):
 
     memory = models.ForeignKey(Memory, models.CASCADE, related_name="+")
     fingerprints = models.JSONField()
-    last_message = models.BigIntegerField()  # the `number` of the latest message that they hold for
+    last_message = models.BigIntegerField()  # The hashes apply to messages up to this `number`.
     at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:

@@ -1,4 +1,4 @@
-"""Gives each chat that is due to the learner that may serve it. Consent is checked here, not when a message came."""
+"""Passes each due chat to a learner that may process it. Consent is checked here, not when a message arrives."""
 
 import logging
 import threading
@@ -22,34 +22,34 @@ from memory.policy import Switches, Use
 from providers import catalogue
 from providers.catalogue import ConnectedModel
 
-MESSAGES_A_STEP = 50
-LONGEST_QUEUE = timedelta(minutes=15)  # for the model, after which the built-in learner serves
+MESSAGES_PER_STEP = 50
+MAX_QUEUE_TIME = timedelta(minutes=15)  # After waiting this long for the model, a chat goes to the built-in learner.
 
 log = logging.getLogger(__name__)
-_model_slots = threading.Semaphore(2)  # fewer than a worker has threads, so a hung model leaves it some
+_model_slots = threading.Semaphore(2)  # A worker has more threads than this, so a hung model cannot take them all.
 
 
 def learn_due(actor: Actor) -> None:
-    """The background job. What it leaves undone stays due."""
+    """Run the background job. Unfinished work stays due."""
     deadline = time.monotonic() + SLICE_SECONDS
     due = schedule.due().filter(person=actor.person)
     for chat_id in list(due.order_by("learn_at").values_list("pk", flat=True)):
         while time.monotonic() < deadline and _step(actor, due.filter(pk=chat_id).first(), may_call_model=True):
             pass
-    deleted_notes.clear_spent(actor)
-    caches.forget_words()  # a deletion in another process cannot reach this one's
+    deleted_notes.clear_obsolete(actor)
+    caches.forget_words()  # A deletion in another process cannot clear this process's caches.
 
 
 def learn_now(actor: Actor, chat_id: UUID) -> bool:
-    """Learn from the whole chat. Returns False if that is left to a language model, in the background.
+    """Learn from the whole chat. Returns False if a language model will do that in the background.
 
-    If the client leaves first, the chat stays due, and the worker does the rest.
+    If the client disconnects first, the chat stays due, and the worker does the rest.
     """
     chat = queries.get(actor, chat_id)
-    schedule.ask_now(chat)
+    schedule.make_due(chat)
     while _step(Actor(actor.person), queries.get(actor, chat_id), may_call_model=False):
         pass
-    deleted_notes.clear_spent(actor)
+    deleted_notes.clear_obsolete(actor)
     return not schedule.waiting(chat).exists()
 
 
@@ -59,9 +59,9 @@ def _step(actor: Actor, chat: Chat | None, may_call_model: bool) -> bool:
         return False
     chat.person = actor.person
     switches = Switches.of(actor)
-    if switches.blocked(Use.SAVE, chat) or not actor.person.is_active or not _app_may_teach(actor, chat):
-        schedule.give_up(schedule.waiting(chat))
-    if schedule.settle(chat):
+    if switches.blocked(Use.SAVE, chat) or not actor.person.is_active or not _has_learning_consent(actor, chat):
+        schedule.discard(schedule.waiting(chat))
+    if schedule.finish_if_done(chat):
         return False
     if served := _model_for(chat, switches):
         if may_call_model and _model_slots.acquire(blocking=False):
@@ -70,14 +70,16 @@ def _step(actor: Actor, chat: Chat | None, may_call_model: bool) -> bool:
             finally:
                 _model_slots.release()
             return True
-        if not (may_call_model and chat.learn_at and chat.learn_at < timezone.now() - LONGEST_QUEUE):
+        if not (may_call_model and chat.learn_at and chat.learn_at < timezone.now() - MAX_QUEUE_TIME):
             return False
-    saving.keep(actor, chat, ((said, _built_in(said)) for said in evidence.waiting_in(chat, MESSAGES_A_STEP)))
+    saving.save_proposals(
+        actor, chat, ((said, _built_in(said)) for said in evidence.waiting_in(chat, MESSAGES_PER_STEP))
+    )
     return True
 
 
 def _built_in(said: Evidence) -> list[Proposal]:
-    """A message that the learner trips over must not hold up those behind it for ever."""
+    """Run the built-in learner. A message that makes it fail must not block the later ones for ever."""
     give_way()
     try:
         return propose(said.text, said.on, said.earlier)
@@ -86,8 +88,8 @@ def _built_in(said: Evidence) -> list[Proposal]:
         return []
 
 
-def _app_may_teach(actor: Actor, chat: Chat) -> bool:
-    """A shared app needs the person's consent. One that cannot be found has none."""
+def _has_learning_consent(actor: Actor, chat: Chat) -> bool:
+    """A shared app needs the person's consent to learning. A deleted app has none."""
     if chat.client != Chat.Client.SHARED_APP:
         return True
     return bool(chat.shared_app_id) and actor.person.tokens.filter(shared_app=chat.shared_app_id, learns=True).exists()
@@ -96,7 +98,7 @@ def _app_may_teach(actor: Actor, chat: Chat) -> bool:
 def _model_for(chat: Chat, switches: Switches) -> ConnectedModel | None:
     name = switches.installation.learning_model
     served = catalogue.served(switches.installation).get(name) if name else None
-    if served is None or schedule.has_given_up(chat) or switches.blocked(Use.SEND, chat, served.model):
+    if served is None or schedule.is_out_of_retries(chat) or switches.blocked(Use.SEND, chat, served.model):
         return None
     return served
 

@@ -20,15 +20,15 @@ from memory.same_subject import find_match
 from memory.validation import CheckedText
 
 
-def keep(
+def save_proposals(
     actor: Actor,
     chat: Chat,
     proposed: Iterable[tuple[Evidence, Sequence[Proposal]]],
     shown: Sequence[DecryptedNote] = (),
 ) -> None:
-    """Store what the checks let through, and be done with the messages. `shown` are the notes that a model saw.
+    """Store the proposals that pass the checks, and mark the messages as learned. A model saw the `shown` notes.
 
-    Most messages teach nothing, and a run of those is marked in one commit.
+    Most messages yield no note, and consecutive ones of those are marked in one commit.
     """
     read: list[int] = []
     for said, proposals in proposed:
@@ -49,15 +49,15 @@ def _store(
     for proposal in proposals:
         if not any(deleted_notes.are_alike(deleted_notes.content(proposal.text), words) for words in forgotten):
             replaces = None if proposal.replaces is None else shown[proposal.replaces].id
-            with suppress(Refusal):  # nobody asked for this note, so nobody is told
+            with suppress(Refusal):  # Nobody asked for this note, so a refusal is not reported.
                 _add(actor, chat, message, proposal, replaces)
 
 
 def _add(actor: Actor, chat: Chat, message: Message, proposal: Proposal, replaces: UUID | None) -> None:
     def still_wanted() -> Chat:
-        """Runs under the lock, so that a deletion, an erasure or a switch that came meanwhile wins."""
+        """This runs under the lock, so that a deletion, an erasure or a switch made in the meantime wins."""
         waits = schedule.waiting(chat).filter(pk=message.pk, off_record=False).exists()
-        if not waits or deleted_notes.forbid(memory_of(actor), message, proposal.text):
+        if not waits or deleted_notes.blocks(memory_of(actor), message, proposal.text):
             raise Refusal("withdrawn", "This may no longer be learned.")
         return queries.get(actor, chat.pk)
 
@@ -74,11 +74,11 @@ def _add(actor: Actor, chat: Chat, message: Message, proposal: Proposal, replace
 
 
 def _is_out_of_date(actor: Actor, chat: Chat, message: Message, text: str, replaces: UUID | None) -> bool:
-    """Chats are not learned from in the order that they were written. What was said earlier overturns nothing."""
+    """An older message must not overturn a newer one's note. Chats are not learned from in the order of writing."""
     memory = memory_of(actor)
     index = index_cache.of(memory)
-    twin, _ = find_match(index, memory, CheckedText(text), chat.project_id)
+    matched, _ = find_match(index, memory, CheckedText(text), chat.project_id)
     named = index.note(scope.only(memory, chat.project_id), replaces) if replaces else None
     later = Message.objects.filter(person=actor.person, created_at__gt=message.created_at)
-    sources = [(note.chat, note.message) for note in (twin, named) if note and note.learned]
+    sources = [(note.chat, note.message) for note in (matched, named) if note and note.learned]
     return any(where and which and later.filter(chat=where, id=which).exists() for where, which in sources)

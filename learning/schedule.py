@@ -1,4 +1,4 @@
-"""Which messages wait to be learned from, and when each chat's turn comes."""
+"""Tracks which messages wait for learning, and when each chat is due."""
 
 from datetime import timedelta
 from typing import Any
@@ -12,8 +12,9 @@ from chats import retention
 from chats.models import Chat, Message
 from memory.scope import Place
 
-BACK_OFF = (2, 10, 45)  # seconds before each further try with the model. After the last, the built-in learner serves.
-LONGEST_WAIT = 600  # whatever a server's Retry-After says
+# These are the seconds before each retry with the model. After the last, the built-in learner takes over.
+BACK_OFF = (2, 10, 45)
+MAX_WAIT = 600  # This caps a server's Retry-After.
 
 
 def due() -> QuerySet[Chat]:
@@ -29,19 +30,19 @@ def waiting(chat: Chat) -> QuerySet[Message]:
 
 
 @transaction.atomic
-def ask_now(chat: Chat) -> None:
-    """Let all of the chat's messages wait, and end its wait for idleness. A back-off runs its course."""
+def make_due(chat: Chat) -> None:
+    """Queue all of the chat's messages, and make it due without waiting for it to be idle. A back-off still applies."""
     chat.messages.filter(learning=Message.Learning.ON_REQUEST).update(learning=Message.Learning.WAITING)
     Chat.objects.filter(pk=chat.pk).exclude(learn_tries__gt=0, learn_at__isnull=False).update(learn_at=timezone.now())
 
 
-def has_given_up(chat: Chat) -> bool:
+def is_out_of_retries(chat: Chat) -> bool:
     return chat.learn_tries > len(BACK_OFF)
 
 
 def back_off(chat: Chat, at_least: float) -> None:
     is_last = chat.learn_tries >= len(BACK_OFF)
-    seconds = 0 if is_last else max(BACK_OFF[chat.learn_tries], min(at_least, LONGEST_WAIT))
+    seconds = 0 if is_last else max(BACK_OFF[chat.learn_tries], min(at_least, MAX_WAIT))
     again = timezone.now() + timedelta(seconds=seconds)
     Chat.objects.filter(pk=chat.pk).update(learn_tries=F("learn_tries") + 1, learn_at=again)
 
@@ -54,31 +55,31 @@ def mark_learned(chat: Chat, numbers: list[int], make_believe: bool) -> None:
 
 
 @transaction.atomic
-def settle(chat: Chat) -> bool:
-    """Close the chat's turn if nothing waits, and drop another app's text. Returns whether it is closed."""
+def finish_if_done(chat: Chat) -> bool:
+    """If no message waits, mark the chat as not due and drop another app's text. Returns whether it did so."""
     last = chat.messages.aggregate(last=Max("number"))["last"] or 0
     if waiting(chat).exists():
         return False
     if not unlearned(Actor(chat.person)).filter(chat=chat).exists():
         retention.drop_text(chat.messages.filter(number__lte=last, drop_at__isnull=False, to_index=False))
-    # A message that came meanwhile has set a time of its own.
+    # A message that arrived in the meantime has set a new `learn_at`, which must stay.
     Chat.objects.filter(pk=chat.pk, learn_at=chat.learn_at).update(learn_at=None, learn_tries=0)
     return True
 
 
-def give_up(messages: QuerySet[Message]) -> None:
+def discard(messages: QuerySet[Message]) -> None:
     messages.update(learning=None)
 
 
 def skip(number: int) -> None:
-    give_up(Message.objects.filter(pk=number))
+    discard(Message.objects.filter(pk=number))
 
 
-def give_up_all(actor: Actor, **_: Any) -> None:
-    """Switching memory off and on again must not let through what was waiting."""
-    give_up(unlearned(actor))
+def discard_all(actor: Actor, **_: Any) -> None:
+    """Discard all waiting messages, so that switching memory off and on again does not learn from them."""
+    discard(unlearned(actor))
 
 
-def give_up_place(actor: Actor, place: Place, **_: Any) -> None:
-    """Erased notes must not come back from what was said before."""
-    give_up(unlearned(actor).filter(chat__project=place))
+def discard_in_place(actor: Actor, place: Place, **_: Any) -> None:
+    """Discard a place's waiting messages, so that its erased notes are not learned again."""
+    discard(unlearned(actor).filter(chat__project=place))

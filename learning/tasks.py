@@ -9,6 +9,6 @@ def learn(person: Person) -> None:
     runner.learn_due(Actor(person))
 
 
-@job(deleted_notes.spent, person_column="memory_id")
+@job(deleted_notes.obsolete, person_column="memory_id")
 def clear_fingerprints(person: Person) -> None:
-    deleted_notes.clear_spent(Actor(person))
+    deleted_notes.clear_obsolete(Actor(person))

@@ -66,7 +66,7 @@ def test_earlier_messages_are_learned_from_only_on_request_and_only_once(ada, la
 
 
 def test_a_long_chat_is_learned_from_to_its_end(ada, monkeypatch):
-    monkeypatch.setattr(runner, "MESSAGES_A_STEP", 2)
+    monkeypatch.setattr(runner, "MESSAGES_PER_STEP", 2)
     learn(ada, told(ada, "hello", "thanks", "go on", "ok", TURIN))
     assert ada.texts() == ["I live in Turin"]
 

@@ -217,7 +217,7 @@ def test_a_busy_model_takes_no_more_threads_and_holds_nobody_up_for_long(ada, mo
     Chat.objects.update(learn_at=timezone.now())
     runner.learn_due(ada.actor)
     assert (ada.texts(), ada.ok("GET", "status/")["pending"]) == ([], 1)
-    Chat.objects.update(learn_at=timezone.now() - runner.LONGEST_QUEUE)
+    Chat.objects.update(learn_at=timezone.now() - runner.MAX_QUEUE_TIME)
     runner.learn_due(ada.actor)
     assert BY_THE_BUILT_IN_LEARNER in ada.texts()
     assert model.completions == []
