@@ -38,5 +38,5 @@ def as_json(actor: Actor) -> bytes:
 
 
 def _approved(actor: Actor) -> list[DecryptedNote]:
-    """Without an agent's instructions that still wait, which importing the file would approve unseen."""
+    """Return the notes without agents' unapproved instructions, which importing the file would approve unseen."""
     return [note for note in oldest_first(actor) if not note.awaiting]

@@ -22,7 +22,7 @@ from projects import queries as projects
 from transfer.formats import chatgpt
 from transfer.formats.common.entries import ImportEntry, ProjectRef
 
-MAX_PREVIEWED = 10_000  # the highest limit that an owner can set
+MAX_PREVIEWED = 10_000  # This is the highest note limit that an owner can set.
 
 Places = dict[ProjectRef | None, Place]
 
@@ -40,18 +40,18 @@ class PreviewLine:
     line: int
     text: str
     fate: LineOutcome
-    code: str | None  # of the refusal
+    code: str | None  # This is the refusal's code.
     detail: str
     split: bool
     ticked: bool
-    project: str | None  # its name
+    project: str | None  # This is the project's name.
     created_at: datetime | None
 
 
 @dataclass(frozen=True)
 class Preview:
     lines: list[PreviewLine]
-    free: int  # how many notes the limit leaves room for
+    free: int  # The limit leaves room for this many notes.
 
 
 @dataclass(frozen=True)
@@ -61,14 +61,14 @@ class Imported:
 
 
 def preview(actor: Actor, entries: list[ImportEntry], project: UUID | None = None) -> Preview:
-    """Stores nothing."""
+    """Return what an import would do, without storing anything."""
     switches = Switches.of(actor)
     switches.require(Use.IMPORT)
     places = _known_places(actor, entries, project)
     if len(entries) > MAX_PREVIEWED:
         raise Refusal("too_many_lines", f"This holds {len(entries):,} notes, and {MAX_PREVIEWED:,} is the most.")
     index = index_cache.of(switches.memory)
-    fresh = {entry.line for entry in _sort(entries, places, index, switches.memory)[0]}
+    fresh = {entry.line for entry in _split_new_and_repeated(entries, places, index, switches.memory)[0]}
 
     def judge(entry: ImportEntry) -> PreviewLine:
         fate, code, detail = LineOutcome.ADDED, None, entry.doubtful
@@ -86,7 +86,7 @@ def preview(actor: Actor, entries: list[ImportEntry], project: UUID | None = Non
 
 
 def chosen(entries: list[ImportEntry], lines: Collection[int] | None) -> list[ImportEntry]:
-    """The entries on these lines. With no choice made, all that are plainly the person's memories."""
+    """Return the entries on these lines. With no choice made, return all that are clearly the person's memories."""
     if lines is not None:
         if not (ticked := [entry for entry in entries if entry.line in lines]):
             raise Refusal("empty", "No line is chosen.")
@@ -111,14 +111,14 @@ def import_notes(
     places = _known_places(actor, entries, project)
     _require_some(entries)
 
-    # The checks take a while, so they run before the lock is taken. Under it, their results are judged afresh.
-    fresh, _ = _sort(entries, places, index_cache.of(switches.memory), switches.memory)
+    # The checks are slow, so they run before the lock is taken. Their results are evaluated again under the lock.
+    fresh, _ = _split_new_and_repeated(entries, places, index_cache.of(switches.memory), switches.memory)
     _require_fit(len(fresh), switches.note_limit(actor))
     checked = {entry.line: CheckedText(entry.text, tidy(entry.text) in keep_anyway) for entry in fresh}
 
     with changing(actor) as change:
         change.switches.require(use)
-        fresh, repeated = _sort(entries, places, change.index, change.memory)
+        fresh, repeated = _split_new_and_repeated(entries, places, change.index, change.memory)
         pairs = [(entry, checked.get(entry.line) or CheckedText(entry.text)) for entry in fresh]
         _require_passing(entries, {text.text: text.refusal(change.memory) for _, text in pairs})
         _require_fit(len(fresh), change.free_places())
@@ -132,12 +132,12 @@ def import_notes(
 
 
 def _fields(entry: ImportEntry) -> dict[str, Any]:
-    """A note with one date has not changed since."""
+    """Return the note's fields. If the entry has only a creation date, that is also its update date."""
     return ({"updated_at": entry.fields["created_at"]} if "created_at" in entry.fields else {}) | entry.fields
 
 
 def _known_places(actor: Actor, entries: list[ImportEntry], project_id: UUID | None) -> Places:
-    """Where each of the file's sections goes: to the project with its id, else to one with its name."""
+    """Map each of the file's sections to the project with its id, or else to one with its name."""
     target = projects.resolve(actor, project_id)
     places: Places = {None: target.pk if target else None}
     sections = list(dict.fromkeys(entry.section for entry in entries if entry.section))
@@ -154,10 +154,10 @@ def _known_places(actor: Actor, entries: list[ImportEntry], project_id: UUID | N
     return places
 
 
-def _sort(
+def _split_new_and_repeated(
     entries: list[ImportEntry], places: Places, index: NoteIndex, memory: Memory
 ) -> tuple[list[ImportEntry], list[UUID]]:
-    """The entries that are new, and the notes that the others repeat exactly."""
+    """Return the new entries, and the notes that the other entries repeat exactly."""
     kept = {(wording.place, wording.text): wording.note.id for wording in index.wordings(scope.everything(memory))}
     fresh: dict[tuple[Place | ProjectRef, str], ImportEntry] = {}
     repeated = []

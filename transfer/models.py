@@ -12,11 +12,11 @@ class ConversationImport(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     person = models.OneToOneField(Person, models.CASCADE, related_name="+")
     working = models.BooleanField(default=True)
-    received = models.BooleanField(default=True)  # False while its batches are being stored
-    total = models.PositiveIntegerField(default=0)  # conversations in the upload
+    received = models.BooleanField(default=True)  # It is False while the batches are being stored.
+    total = models.PositiveIntegerField(default=0)  # The upload has this many conversations.
     read = models.PositiveIntegerField(default=0)
-    kept = models.PositiveIntegerField(default=0)  # stored or added to, for past-chat search
-    known = models.PositiveIntegerField(default=0)  # had nothing that an earlier import lacked
+    kept = models.PositiveIntegerField(default=0)  # This many were stored or extended, for past-chat search.
+    known = models.PositiveIntegerField(default=0)  # This many had nothing new since an earlier import.
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -24,7 +24,7 @@ class ConversationImport(models.Model):
 
 
 class ImportBatch(models.Model):
-    """A part of the upload that waits for the worker, sealed under the key to the person's notes."""
+    """A part of the upload that waits for the worker. It is encrypted with the key to the person's notes."""
 
     conversation_import = models.ForeignKey(ConversationImport, models.CASCADE, related_name="batches")
     sealed = models.BinaryField()
@@ -34,12 +34,12 @@ class ImportBatch(models.Model):
 
 
 class SuggestedNote(models.Model):
-    """A text that becomes a note only if the person ticks it. It is sealed under the key to their notes."""
+    """A text that becomes a note only if the person ticks it. It is encrypted with the key to their notes."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="+", db_index=False)
     fingerprint = models.CharField(max_length=64)
     sealed = models.BinaryField()
-    confidence = models.FloatField(null=True, blank=True)  # None for what the other assistant had saved
+    confidence = models.FloatField(null=True, blank=True)  # It is None for a memory that the other assistant had saved.
     said_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now, db_index=True)
 
@@ -54,9 +54,9 @@ class ImportedChat(models.Model):
     """How far a conversation has been imported, so that the next export adds only what is new. It holds no text."""
 
     person = models.ForeignKey(Person, models.CASCADE, related_name="+", db_index=False)
-    key = models.CharField(max_length=64)  # its chat's, if that is kept
-    learned = models.PositiveIntegerField(default=0)  # messages that notes have been offered from
-    kept = models.PositiveIntegerField(default=0)  # messages in its chat
+    key = models.CharField(max_length=64)  # This equals its chat's key, if the chat is stored.
+    learned = models.PositiveIntegerField(default=0)  # Notes have been suggested from this many messages.
+    kept = models.PositiveIntegerField(default=0)  # This many messages are stored in its chat.
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["person", "key"], name="one_import_a_chat")]

@@ -63,9 +63,9 @@ def review(
     project: UUID | None = None,
     then: Callable[[], None] | None = None,
 ) -> HttpResponse:
-    """Show the entries with ticks or, if they are the ones that were shown, import the ticked.
+    """Show the entries with checkboxes or, if these entries were already shown, import the ticked ones.
 
-    Entries that the server holds come with `then`, which clears them away.
+    For entries that are stored on the server, `then` deletes them after the import.
     """
     listed = write_json([(entry.line, entry.text) for entry in entries])
     context: dict[str, Any] = {"shown": actor.person.keyring.cipher.fingerprint(listed, "preview")}
@@ -82,7 +82,7 @@ def review(
         else:
             if then:
                 then()
-            return _tell(request, "Imported", result)
+            return _report_success(request, "Imported", result)
     preview = importing.preview(actor, entries, project)
     context |= {
         "preview": preview,
@@ -108,10 +108,10 @@ def _store(
         texts = {entry.line: tidy(entry.text) for entry in entries}
         failing = [line | {"text": texts[line["line"]]} for line in refusal.extra.get("lines", [])]
         return render(request, "transfer/import_refused.html", {"refusal": refusal, "failing": failing, "kept": kept})
-    return _tell(request, verb, result)
+    return _report_success(request, verb, result)
 
 
-def _tell(request: HttpRequest, verb: str, result: importing.Imported) -> HttpResponse:
+def _report_success(request: HttpRequest, verb: str, result: importing.Imported) -> HttpResponse:
     skipped = f" Skipped {result.skipped:,} already kept." if result.skipped else ""
     messages.success(request, f"{verb} {result.added:,} note{pluralize(result.added)}.{skipped}")
     return HttpResponseClientRefresh()

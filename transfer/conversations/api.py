@@ -1,4 +1,4 @@
-"""The calls that import conversations."""
+"""The API views that import conversations."""
 
 import io
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""An upload's conversations and memories in sealed parts, each small enough for one short transaction."""
+"""Splits an upload's conversations and memories into encrypted batches, each sized for one short transaction."""
 
 import zlib
 from collections.abc import Iterable, Iterator
@@ -11,8 +11,8 @@ from core.encryption import Cipher
 from transfer.formats.common.conversations import Conversation, ConversationMessage
 from transfer.formats.common.entries import ImportEntry, ProjectRef
 
-MOST_MESSAGES = 100
-MOST_CHARACTERS = 1_000_000
+MAX_MESSAGES = 100
+MAX_CHARACTERS = 1_000_000
 
 Item = Conversation | ImportEntry
 
@@ -24,7 +24,7 @@ def grouped(items: Iterable[Item]) -> Iterator[list[Item]]:
         texts = [said.text for said in item.messages] if isinstance(item, Conversation) else [item.text]
         batch.append(item)
         messages, characters = messages + len(texts), characters + sum(map(len, texts))
-        if messages >= MOST_MESSAGES or characters >= MOST_CHARACTERS:
+        if messages >= MAX_MESSAGES or characters >= MAX_CHARACTERS:
             yield batch
             batch, messages, characters = [], 0, 0
     if batch:

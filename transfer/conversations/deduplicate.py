@@ -1,4 +1,4 @@
-"""Years of chats say the same thing many times, and things that stopped being true. The latest word is offered."""
+"""Removes repeated and outdated suggestions, which years of chats are full of. The latest statement is kept."""
 
 from dataclasses import replace
 
@@ -17,20 +17,20 @@ from transfer.models import SuggestedNote
 DISAGREES = "This disagrees with a note that you have."
 
 
-def sift(actor: Actor, memory: Memory) -> None:
+def remove_duplicates(actor: Actor, memory: Memory) -> None:
     index = index_cache.of(memory)
     later: list[CheckedText] = []
     for offer in list(suggestions.of(actor).order_by(F("said_at").desc(nulls_first=True), "-pk")):
-        entry, row = suggestions.opened(memory, offer), SuggestedNote.objects.filter(pk=offer.pk)
+        entry, row = suggestions.decrypt(memory, offer), SuggestedNote.objects.filter(pk=offer.pk)
         if entry.section:
             continue
         checked = CheckedText(entry.text)
-        twin, relation = find_match(index, memory, checked, None)
+        matched, relation = find_match(index, memory, checked, None)
         if relation is Relation.RESTATES or (offer.confidence is not None and _is_covered(checked, later)):
             row.delete()
             continue
         later.append(checked)
-        if twin and not entry.doubtful:
+        if matched and not entry.doubtful:
             row.update(sealed=batches.seal(memory.cipher, [replace(entry, doubtful=DISAGREES)]))
 
 

@@ -1,4 +1,4 @@
-"""The worker's part: keep each batch's chats for search if the person allows it, and offer the notes in them."""
+"""The background job: it stores each batch's chats for search, if the person allows it, and suggests notes."""
 
 import logging
 import time
@@ -23,7 +23,7 @@ from transfer.formats.common.conversations import Conversation
 from transfer.formats.common.entries import ImportEntry
 from transfer.models import ConversationImport, ImportBatch, ImportedChat, SuggestedNote
 
-MESSAGES_A_TRANSACTION = 1000  # of one conversation
+MESSAGES_PER_TRANSACTION = 1000  # The limit applies to each conversation.
 
 log = logging.getLogger(__name__)
 
@@ -39,9 +39,9 @@ def run(actor: Actor) -> None:
         if switches.blocked(Use.IMPORT):
             suggestions.discard(actor)
         elif batch := move.batches.order_by("pk").first():
-            _take_in(actor, switches.memory, batch)
+            _process_batch(actor, switches.memory, batch)
         else:
-            deduplicate.sift(actor, switches.memory)
+            deduplicate.remove_duplicates(actor, switches.memory)
             ConversationImport.objects.filter(pk=move.pk).update(working=False)
             secure_delete.schedule(ImportBatch, SuggestedNote)
 
@@ -50,7 +50,7 @@ def keeps_chats(actor: Actor, memory: Memory) -> bool:
     return memory.search_past_chats and Plan.objects.filter(people=actor.person, includes_past_chats=True).exists()
 
 
-def _take_in(actor: Actor, memory: Memory, batch: ImportBatch) -> None:
+def _process_batch(actor: Actor, memory: Memory, batch: ImportBatch) -> None:
     try:
         items = batches.unseal(memory.cipher, batch.sealed)
     except Unreadable:
@@ -67,12 +67,12 @@ def _take_in(actor: Actor, memory: Memory, batch: ImportBatch) -> None:
         drafts += _learn(actor, memory, conversation, marks[key].learned)
 
     kept: set[str] = set()
-    while True:  # a very long conversation takes several transactions
+    while True:  # A very long conversation takes several transactions.
         with transaction.atomic():
             now, row = lock(actor, "notes_key"), ImportBatch.objects.filter(pk=batch.pk)
             if not row.exists():
-                return  # the person has stopped or erased it meanwhile
-            stored, has_more = _keep(actor, chats, marks) if keeps_chats(actor, now) else (set(), False)
+                return  # The person has stopped or erased the import in the meantime.
+            stored, has_more = _store_chats(actor, chats, marks) if keeps_chats(actor, now) else (set(), False)
             kept |= stored
             if has_more:
                 for key in stored:
@@ -110,7 +110,7 @@ def _learn(actor: Actor, memory: Memory, conversation: Conversation, start: int)
     ]
 
 
-def _keep(actor: Actor, found: dict[str, Conversation], marks: dict[str, ImportedChat]) -> tuple[set[str], bool]:
+def _store_chats(actor: Actor, found: dict[str, Conversation], marks: dict[str, ImportedChat]) -> tuple[set[str], bool]:
     """Store new messages as another app's chats, to be searched and never learned from.
 
     Returns the keys of the chats that got some, and whether there are more to store.
@@ -119,8 +119,8 @@ def _keep(actor: Actor, found: dict[str, Conversation], marks: dict[str, Importe
     key_number = get_row(Keyring, actor.person.pk).app_key_number
     messages, changed, has_more = [], set(), False
     for key, conversation in found.items():
-        new = conversation.messages[marks[key].kept :][:MESSAGES_A_TRANSACTION]
-        if not new or (marks[key].kept and key not in chats):  # the person has deleted it here
+        new = conversation.messages[marks[key].kept :][:MESSAGES_PER_TRANSACTION]
+        if not new or (marks[key].kept and key not in chats):  # The person may have deleted the imported chat.
             continue
         chat = chats.get(key) or Chat(person=actor.person, key=key, created_at=conversation.created_at)
         if key not in chats:

@@ -6,7 +6,7 @@ from transfer.models import ConversationImport, ImportedChat
 
 
 def progress(actor: Actor) -> dict[str, Any]:
-    """Of the latest import. With none, all is zero."""
+    """Return the progress of the latest import. If there is none, every count is zero."""
     actor.require_whole_account()
     move = ConversationImport.objects.filter(person=actor.person, received=True).first() or ConversationImport(
         working=False

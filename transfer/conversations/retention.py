@@ -1,4 +1,4 @@
-"""What an import leaves goes with an erasure, with the consent to search, and with time."""
+"""Deletes an import's data after an erasure, when consent to search is withdrawn, and when it expires."""
 
 from datetime import timedelta
 from typing import Any
@@ -19,7 +19,7 @@ from transfer.models import ConversationImport, ImportedChat, SuggestedNote
 
 
 def remove_all(actor: Actor, **_: Any) -> None:
-    """The imported chats were kept only for search, so they go whole, titles too."""
+    """Imported chats were kept only for search, so they are deleted entirely, titles included."""
     suggestions.discard(actor)
     chats = actor.person.chats.filter(client=Chat.Client.IMPORT)
     if chats.exists():
@@ -34,7 +34,7 @@ def discard_with_account_notes(actor: Actor, place: Place, **_: Any) -> None:
 
 
 def old_offers() -> QuerySet[SuggestedNote]:
-    return SuggestedNote.objects.filter(created_at__lt=clock.trusted_now() - suggestions.LIFE)
+    return SuggestedNote.objects.filter(created_at__lt=clock.trusted_now() - suggestions.LIFETIME)
 
 
 @transaction.atomic
@@ -44,7 +44,7 @@ def delete_old_offers(actor: Actor) -> None:
 
 
 def interrupted() -> QuerySet[ConversationImport]:
-    """Uploads whose process ended while it was storing them."""
+    """Return the uploads whose process died while it was storing them."""
     return ConversationImport.objects.filter(received=False, created_at__lt=timezone.now() - timedelta(hours=1))
 
 

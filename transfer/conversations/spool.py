@@ -13,7 +13,7 @@ CHUNK = 1024 * 1024
 
 
 class Spool(io.RawIOBase):
-    """Encrypts into `file` under a key that only this object holds, so even the disk's freed blocks tell nothing."""
+    """Encrypts into `file` with a key that only this object holds, so even the disk's freed blocks reveal nothing."""
 
     def __init__(self, file: IO[bytes], source: IO[bytes]) -> None:
         self._file, self._key = file, os.urandom(32)

@@ -21,17 +21,20 @@ from transfer.conversations import batches
 from transfer.formats.common.entries import ImportEntry, ProjectRef
 from transfer.models import ConversationImport, ImportBatch, ImportedChat, SuggestedNote
 
-LIFE = timedelta(days=30)
-MOST_LEARNED = 500
-MOST_SAVED = 2000
+LIFETIME = timedelta(days=30)
+MAX_LEARNED = 500
+MAX_SAVED = 2000
 
 
 def of(actor: Actor) -> QuerySet[SuggestedNote]:
-    return SuggestedNote.objects.filter(person=actor.person, created_at__gte=timezone.now() - LIFE)
+    return SuggestedNote.objects.filter(person=actor.person, created_at__gte=timezone.now() - LIFETIME)
 
 
 def draft(memory: Memory, entry: ImportEntry, confidence: float | None = None) -> SuggestedNote | None:
-    """None for a secret, and for a learned text that could not be a note. The person may want a saved one anyway."""
+    """Return None for a secret, or for a learned text that fails the checks.
+
+    A memory that the other assistant saved is offered even if it fails the others, since the person may want it anyway.
+    """
     if holds_secret(entry.text) if confidence is None else CheckedText(entry.text).refusal(memory):
         return None
     named = f"{entry.section.id if entry.section else ''} {entry.text.casefold()}"
@@ -45,7 +48,7 @@ def draft(memory: Memory, entry: ImportEntry, confidence: float | None = None) -
 
 
 def store(actor: Actor, drafts: list[SuggestedNote]) -> None:
-    """A text is offered once, as it was last said. Past the limits, the least sure and the oldest go."""
+    """Store each text once, as it was last said. Above the limits, the least confident and the oldest are deleted."""
     mine = SuggestedNote.objects.filter(person=actor.person)
     for draft in drafts:
         same = mine.filter(fingerprint=draft.fingerprint)
@@ -53,39 +56,39 @@ def store(actor: Actor, drafts: list[SuggestedNote]) -> None:
             same.filter(said_at__lt=draft.said_at).delete()
         if not same.exists():
             draft.save()
-    for saved, most in ((False, MOST_LEARNED), (True, MOST_SAVED)):
+    for saved, most in ((False, MAX_LEARNED), (True, MAX_SAVED)):
         ranked = mine.filter(confidence__isnull=saved).order_by("-confidence", F("said_at").desc(nulls_first=True))
         mine.filter(pk__in=list(ranked.values_list("pk", flat=True)[most:])).delete()
 
 
-def opened(memory: Memory, offer: SuggestedNote) -> ImportEntry:
-    """Its line is the offer's id."""
+def decrypt(memory: Memory, offer: SuggestedNote) -> ImportEntry:
+    """Decrypt a suggestion. The entry's `line` is the suggestion's id."""
     return replace(cast(ImportEntry, batches.unseal(memory.cipher, offer.sealed)[0]), line=offer.pk)
 
 
 def entries(actor: Actor) -> list[ImportEntry]:
-    """What the other assistant had saved, and then what was learned, each newest first."""
+    """Return the other assistant's saved memories and then the learned notes, each newest first."""
     actor.require_whole_account()
     memory = queries.memory_of(actor)
     rows = sorted(of(actor).order_by(F("said_at").desc(nulls_last=True), "pk"), key=lambda o: o.confidence is not None)
-    found = [opened(memory, offer) for offer in rows]
+    found = [decrypt(memory, offer) for offer in rows]
     sections: dict[str, ProjectRef] = {}
     for entry in found:
-        if entry.section:  # an import tells projects apart by identity
+        if entry.section:  # The import compares projects by object identity.
             entry.section = sections.setdefault(entry.section.id, entry.section)
     return found
 
 
 def accept(actor: Actor, lines: Collection[int]) -> importing.Imported:
-    """Import these, all or none, and drop the others."""
+    """Import these suggestions, all or none, and delete the others."""
     imported = importing.import_notes(actor, importing.chosen(entries(actor), lines))
-    settle(actor)
+    delete_all(actor)
     return imported
 
 
 @transaction.atomic
-def settle(actor: Actor) -> None:
-    """The person has reviewed the offers, so the same messages bring none again."""
+def delete_all(actor: Actor) -> None:
+    """Delete the reviewed suggestions. The same messages will not produce them again."""
     secure_delete.delete(SuggestedNote.objects.filter(person=actor.person))
 
 
@@ -97,4 +100,4 @@ def discard(actor: Actor) -> None:
     secure_delete.delete(ImportBatch.objects.filter(conversation_import__person=actor.person).only("pk"))
     ConversationImport.objects.filter(person=actor.person).delete()
     ImportedChat.objects.filter(person=actor.person).update(learned=0)
-    settle(actor)
+    delete_all(actor)

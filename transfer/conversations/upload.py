@@ -1,4 +1,4 @@
-"""Takes an upload of conversations. It is read to its end before anything is stored, and then only sealed."""
+"""Receives an upload of conversations. It is read to the end before anything is stored, and stored encrypted."""
 
 import errno
 import io
@@ -28,10 +28,11 @@ from transfer.models import ConversationImport, ImportBatch
 
 MAX_CONVERSATIONS = 100_000
 MAX_SAVED = decoding.MAX_FILE_LINES
-BYTES_A_TRANSACTION, BYTES_A_ROW = 1024 * 1024, 16 * 1024  # a small batch still takes time
+# Each row counts for extra bytes, because a small batch still takes time.
+BYTES_PER_TRANSACTION, BYTES_PER_ROW = 1024 * 1024, 16 * 1024
 OUTDATED = "Memory was erased or search was switched off during the upload. Nothing is kept."
 
-_parsing = threading.BoundedSemaphore(2)  # one conversation can take hundreds of megabytes while it is parsed
+_parsing = threading.BoundedSemaphore(2)  # Parsing one conversation can take hundreds of megabytes.
 
 
 def receive(actor: Actor, upload: IO[bytes]) -> None:
@@ -53,7 +54,7 @@ def receive(actor: Actor, upload: IO[bytes]) -> None:
 
 
 def _stage(memory: Memory, upload: IO[bytes], staged: IO[bytes]) -> tuple[int, list[int]]:
-    """Write the sealed batches one after another. Returns the number of conversations, and each batch's size."""
+    """Write the encrypted batches one after another. Returns the number of conversations, and each batch's size."""
     total, saved, sizes = 0, 0, []
     with tempfile.TemporaryFile(dir=settings.HOME) as file:
         received = io.BufferedReader(Spool(file, upload), CHUNK)
@@ -71,7 +72,7 @@ def _stage(memory: Memory, upload: IO[bytes], staged: IO[bytes]) -> tuple[int, l
 
 
 def _store(actor: Actor, before: Memory, total: int, sealed: Iterator[bytes]) -> None:
-    """A few batches a transaction, so that other writers get their turn. The worker starts once all are there."""
+    """Store a few batches per transaction, so that other writers can run. The worker starts once all are stored."""
     with transaction.atomic():
         now = lock(actor, "notes_key")
         if now.erasures != before.erasures or before.search_past_chats > now.search_past_chats:
@@ -84,21 +85,21 @@ def _store(actor: Actor, before: Memory, total: int, sealed: Iterator[bytes]) ->
         while not _store_some(actor, row, sealed):
             give_way()
     except BaseException:
-        with suppress(DatabaseError):  # what a full disk or a crash leaves, the worker deletes
+        with suppress(DatabaseError):  # The worker deletes what a full disk or a crash leaves behind.
             secure_delete.delete(row)
         raise
 
 
 @transaction.atomic
 def _store_some(actor: Actor, row: QuerySet[ConversationImport], sealed: Iterator[bytes]) -> bool:
-    """Returns whether these were the last."""
+    """Store the next few batches, and return whether they were the last."""
     lock(actor, "notes_key")
     if (started := row.first()) is None:
         raise Refusal("outdated", OUTDATED)
     size = 0
     for batch in sealed:
         ImportBatch.objects.create(conversation_import=started, sealed=batch)
-        if (size := size + len(batch) + BYTES_A_ROW) > BYTES_A_TRANSACTION:
+        if (size := size + len(batch) + BYTES_PER_ROW) > BYTES_PER_TRANSACTION:
             return False
     row.update(working=True, received=True)
     return True

@@ -25,7 +25,7 @@ def progress(request: HttpRequest, actor: Actor) -> HttpResponse:
 
 @page("GET", "POST")
 def offered(request: HttpRequest, actor: Actor) -> HttpResponse:
-    return review(request, actor, suggestions.entries(actor), then=lambda: suggestions.settle(actor))
+    return review(request, actor, suggestions.entries(actor), then=lambda: suggestions.delete_all(actor))
 
 
 @page("POST")

@@ -1,4 +1,4 @@
-"""The calls for memory as files."""
+"""The API views for memory as files."""
 
 from typing import Any
 

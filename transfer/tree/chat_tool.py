@@ -7,11 +7,11 @@ from chats.models import Chat
 from memory.policy import LanguageModel
 from transfer.tree import reading
 
-FILE_SHARE = 0.25  # of the window
+FILE_SHARE = 0.25  # A file may take this share of the context window.
 
 
 def _read_file(actor: Actor, path: str, model: LanguageModel, chat: Chat) -> str:
-    """From the chat's snapshot. As in a turn, notes are not sent without a record of it."""
+    """Read a file from the chat's snapshot. As in a turn, the notes that are sent are recorded."""
     memory = reading.readable(actor, model, chat)
     view = snapshots.view_of(chat, memory)
     text, wordings = reading.open_file(view, memory, chat.project, path, int(model.window * FILE_SHARE))

@@ -1,4 +1,4 @@
-"""An edited tree comes back: first as a preview, and then all of it or nothing."""
+"""Previews an edited tree, and then applies all of it or nothing."""
 
 from collections import Counter
 from collections.abc import Collection
@@ -23,9 +23,9 @@ def preview(actor: Actor, files: dict[str, str], keep_anyway: Collection[str] = 
 def apply(
     actor: Actor, files: dict[str, str], previewed: str | None = None, keep_anyway: Collection[str] = ()
 ) -> dict[str, int]:
-    """With `previewed`, the digest of a plan, nothing is done unless that plan still holds.
+    """Apply the edits. If `previewed` is a plan's digest, nothing is done unless the plan is still the same.
 
-    Planning takes a while, so it is never done under the lock. If the notes change meanwhile, it is done again.
+    Planning is slow, so it never runs under the lock. If the notes change in the meantime, it runs again.
     """
     checked: planning.CheckedTexts = {}
     for _ in range(MAX_PLANS):
@@ -53,15 +53,17 @@ def _require_passing(plan: EditPlan) -> None:
 
 def _carry_out(change: NoteChange, steps: list[EditStep]) -> None:
     origin, removed, drafts = Origin.of(change.actor), [], []
-    changed = [note.id for step in steps if step.action is EditAction.CHANGE for note in (step.note, step.twin) if note]
+    changed = [
+        note.id for step in steps if step.action is EditAction.CHANGE for note in (step.note, step.matched) if note
+    ]
     with change.in_bulk(changed):
         for step in steps:
             if step.note and step.action is EditAction.REMOVE:
                 removed.append(step.note.id)
             elif step.note:
-                writing.revise(change, step.note, step.checked, step.place, step.twin, step.kind)
-            elif step.checked and step.twin:
-                writing.reword(change, change.fetch(step.twin.id), step.checked, origin, step.kind)
+                writing.revise(change, step.note, step.checked, step.place, step.matched, step.kind)
+            elif step.checked and step.matched:
+                writing.reword(change, change.fetch(step.matched.id), step.checked, origin, step.kind)
             elif step.checked:
                 note = change.draft(step.checked, step.place, origin, kind=step.kind or step.checked.kind)
                 drafts.append((note, step.checked))

@@ -40,14 +40,14 @@ class EditStep:
     kind: str | None = None
     place: Place = None
     note: DecryptedNote | None = None  # The person changed or removed this note.
-    twin: DecryptedNote | None = None  # This note is on the same subject, and takes the text.
+    matched: DecryptedNote | None = None  # This note is on the same subject, and takes the text.
     checked: CheckedText | None = None
     refusal: Refusal | None = None
     detail: str = ""
 
     @property
     def replaces(self) -> list[str]:
-        return [note.text for note in (self.note, self.twin) if note and note.text != self.text]
+        return [note.text for note in (self.note, self.matched) if note and note.text != self.text]
 
 
 @dataclass(frozen=True)
@@ -188,14 +188,14 @@ class _Planner:
         step.refusal = step.checked.refusal(self.memory)
         if step.refusal and step.refusal.code != "sensitive":  # Choosing "Keep it anyway" must not change the plan.
             return
-        twin = find_match(self.index, self.memory, step.checked, step.place, note, self.touched)[0]
-        if twin and (twin.text == step.text or self.index.history(twin.id)[0].since <= self.downloaded_at):
-            step.action, step.twin = EditAction.CHANGE, twin
-            self.touched.add(twin.id)
+        matched = find_match(self.index, self.memory, step.checked, step.place, note, self.touched)[0]
+        if matched and (matched.text == step.text or self.index.history(matched.id)[0].since <= self.downloaded_at):
+            step.action, step.matched = EditAction.CHANGE, matched
+            self.touched.add(matched.id)
 
 
 def _growth(step: EditStep) -> int:
-    return (step.action is EditAction.ADD) - (step.action is EditAction.REMOVE) - bool(step.note and step.twin)
+    return (step.action is EditAction.ADD) - (step.action is EditAction.REMOVE) - bool(step.note and step.matched)
 
 
 def _require_fit(more: int, free: int) -> None:

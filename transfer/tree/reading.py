@@ -1,4 +1,4 @@
-"""The Markdown tree as a model reads it: under the switches, within one scope, and made afresh for each read."""
+"""The Markdown tree as a model reads it. It obeys the switches, covers one scope and is rebuilt for each read."""
 
 from itertools import groupby
 
@@ -24,7 +24,7 @@ LEFT_OUT = "Older notes that did not fit are left out: {:,}."
 def read(
     actor: Actor, path: str, model: LanguageModel, project: Project | None, chat: ChatSwitches | None = None
 ) -> str:
-    """A file of the notes as they are now."""
+    """Return one file, built from the current notes."""
     memory = readable(actor, model, chat)
     return open_file(scope.for_reading(memory, project), memory, project, path)[0]
 
@@ -37,28 +37,30 @@ def readable(actor: Actor, model: LanguageModel, chat: ChatSwitches | None) -> M
 
 
 def open_file(
-    view: NoteScope, memory: Memory, project: Project | None, path: str, most_tokens: int | None = None
+    view: NoteScope, memory: Memory, project: Project | None, path: str, max_tokens: int | None = None
 ) -> tuple[str, list[Wording]]:
-    """The text, and the wordings in it. Past `most_tokens`, the oldest unpinned notes are left out."""
+    """Return a file's text and its wordings. Above `max_tokens`, the oldest unpinned notes are left out."""
     wordings = index_cache.of(memory).wordings(view)
-    files = markdown_tree.write_tree(leaves(wordings), {project.pk: project.name} if project else {}, lambda held: "")
+    files = markdown_tree.write_tree(
+        tree_notes(wordings), {project.pk: project.name} if project else {}, lambda held: ""
+    )
     wanted = path.strip().replace("\\", "/").removeprefix("./").lstrip("/") or markdown_tree.INDEX
     written = next((text for name, text in files.items() if name.casefold() == wanted.casefold()), None)
     if written is None:
         raise Refusal("not_found", f"There is no such file. These exist: {', '.join(files)}")
     text, _, key = markdown_tree.apart(written)
-    held = [wording for wording in wordings if key in markdown_tree.keys_of(_leaf(wording))]
-    if most_tokens is not None:
-        text, held = _fitted(text, held, most_tokens)
-    return _unable_to_pose(text), held
+    held = [wording for wording in wordings if key in markdown_tree.keys_of(_tree_note(wording))]
+    if max_tokens is not None:
+        text, held = _fitted(text, held, max_tokens)
+    return _escape_lines(text), held
 
 
-def leaves(wordings: list[Wording]) -> list[markdown_tree.TreeNote]:
-    """Oldest first."""
-    return [_leaf(wording) for wording in sorted(wordings, key=lambda wording: wording.note.sequence)]
+def tree_notes(wordings: list[Wording]) -> list[markdown_tree.TreeNote]:
+    """Return the wordings as tree notes, oldest first."""
+    return [_tree_note(wording) for wording in sorted(wordings, key=lambda wording: wording.note.sequence)]
 
 
-def _leaf(wording: Wording) -> markdown_tree.TreeNote:
+def _tree_note(wording: Wording) -> markdown_tree.TreeNote:
     note = wording.note
     return markdown_tree.TreeNote(note.id, wording.text, note.kind, note.pinned, note.project)
 
@@ -71,7 +73,8 @@ def _fitted(text: str, held: list[Wording], room: int) -> tuple[str, list[Wordin
     )
     kept = []
     for wording in sorted(held, key=lambda wording: (not wording.note.pinned, -wording.note.sequence)):
-        room -= wording.tokens + len(shown[wording.since]) - len(wording.text) + 2  # escapes, and a quote's gap
+        # This allows for escapes and the gap between quoted lines.
+        room -= wording.tokens + len(shown[wording.since]) - len(wording.text) + 2
         if room < 0:
             break
         kept.append(wording)
@@ -82,6 +85,6 @@ def _fitted(text: str, held: list[Wording], room: int) -> tuple[str, list[Wordin
     return "\n".join([*(line for line, _ in groupby(lines)), LEFT_OUT.format(len(held) - len(kept))]), kept
 
 
-def _unable_to_pose(text: str) -> str:
-    """Notes are escaped as they are in a prompt. The mark that opens a quoted line is the tree's own."""
+def _escape_lines(text: str) -> str:
+    """Escape notes as in a prompt. A line's first character is the tree's own markup, so it is not escaped."""
     return "\n".join(line[:1] + framing.escape(line[1:]) for line in text.split("\n"))

@@ -1,7 +1,7 @@
 """A downloaded file's record of the notes that it held. The server keeps nothing about a download.
 
-A stamp is the memory's revision and a short keyed hash of each note's text. The hashes tell a line that the person
-has added from one whose note has been deleted since.
+A stamp is the memory's revision and a short keyed hash of each note's text. The hashes distinguish a line that the
+person has added from one whose note has been deleted since.
 """
 
 import base64
@@ -19,7 +19,7 @@ def write(memory: Memory, texts: list[str]) -> str:
 
 
 def read(stamp: str) -> tuple[int, set[str]] | None:
-    """The revision and the marks, or None if the stamp is missing or damaged."""
+    """Return the revision and the hashes, or None if the stamp is missing or damaged."""
     if not (found := _STAMP.fullmatch(stamp)):
         return None
     return int(found[1]), {found[2][at : at + _MARK_LENGTH] for at in range(0, len(found[2]), _MARK_LENGTH)}

@@ -1,4 +1,4 @@
-"""Browse memories."""
+"""The "Browse memories" page."""
 
 import posixpath
 from dataclasses import dataclass
@@ -52,7 +52,7 @@ class EditedForm(forms.Form):
 @page("GET")
 def browse(request: HttpRequest, actor: Actor) -> HttpResponse:
     files = [Shown(path, *markdown_tree.apart(text)) for path, text in browsing.tree_of(actor).items()]
-    # A topic file goes with its last note, so a link to it may be out of date.
+    # A topic file disappears with its last note, so a link to it may be out of date.
     opened = next((file for file in files if file.key == request.GET.get("file", FIRST)), files[0])
     return render(request, "transfer/browse.html", {"files": files, "opened": opened, "max_bytes": MAX_TEXT_BYTES})
 
