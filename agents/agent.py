@@ -9,7 +9,7 @@ from projects.models import Project
 
 @dataclass(frozen=True)
 class Agent:
-    """A caller of MCP. The switches treat it as a chat, whose consent was given when its token was made."""
+    """A caller of MCP. The switches treat it as a chat whose consent was given when its token was made."""
 
     actor: Actor
     token: Token

@@ -1,4 +1,4 @@
-"""/mcp: finds out whose agent is calling, and hands the request to the server."""
+"""The ASGI app at /mcp. It authenticates the agent and passes the request to the MCP server."""
 
 import logging
 import time
@@ -30,7 +30,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         await send(message)
 
     try:
-        agent = await on_thread(_admit, dict(scope["headers"]).get(b"authorization", b"").decode("latin-1"))
+        agent = await on_thread(_authenticate, dict(scope["headers"]).get(b"authorization", b"").decode("latin-1"))
     except HTTPRefusal as refusal:
         body = write_json({"jsonrpc": "2.0", "id": None, "error": {"code": -32000, "message": refusal.message}})
         headers = [(b"content-type", b"application/json"), (b"content-length", b"%d" % len(body)), *refusal.headers]
@@ -40,7 +40,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         await _server().serve(agent, scope, receive, send_uncached)
 
 
-def _admit(authorization: str) -> Agent:
+def _authenticate(authorization: str) -> Agent:
     try:
         actor = tokens.authenticate(tokens.bearer(authorization))
     except STORAGE_FAILURES:
@@ -59,5 +59,5 @@ def _admit(authorization: str) -> Agent:
 
 @cache
 def _server() -> Any:
-    """The SDK takes a second to import. So only a process that an agent calls does, and off the event loop."""
+    """Import the SDK lazily, off the event loop. That takes a second, so only a process that an agent calls does it."""
     return import_module("agents.server")

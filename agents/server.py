@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 
 async def serve(agent: Agent, scope: Any, receive: Any, send: Any) -> None:
-    """Without sessions a manager holds nothing, so each request has its own and none needs the server's lifespan."""
+    """Serve one request. A stateless manager holds nothing, so each request gets its own and needs no ASGI lifespan."""
     manager = StreamableHTTPSessionManager(
         SERVER,
         json_response=True,
@@ -132,11 +132,11 @@ SERVER: Server[Any] = Server(
     version=version("remembrancer"),
     title="Remembrancer",
     instructions=INSTRUCTIONS,
-    get_tool_input_schema=lambda name: None,  # no argument travels in a header
+    get_tool_input_schema=lambda name: None,  # No argument is passed in a header.
     on_list_tools=list_tools,
     on_call_tool=call_tool,
     on_list_resources=list_resources,
     on_list_resource_templates=list_templates,
     on_read_resource=read_resource,
 )
-SERVER.middleware.clear()  # the SDK's only default is tracing
+SERVER.middleware.clear()  # The SDK's only default middleware is tracing.
