@@ -14,12 +14,12 @@ class Actor:
 
     @property
     def project_id(self) -> UUID | None:
-        """The one project that the token is tied to, if it is."""
+        """Return the id of the project that the token is tied to, if any."""
         return self.token.project_id if self.token else None
 
     @property
     def app(self) -> str:
-        """The name of the app that is calling. Empty on the site's own pages."""
+        """Return the name of the calling app. It is empty on the site's own pages."""
         return self.token.name if self.token else ""
 
     def require_whole_account(self) -> None:

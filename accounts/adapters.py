@@ -53,7 +53,7 @@ class AccountAdapter(DefaultAccountAdapter):
 
 
 class PasswordLinkTokenGenerator(PasswordResetTokenGenerator):
-    """Signs password links with the person's count of suspensions, so that a suspension ends the earlier links."""
+    """Signs password links with the person's suspension count, so that a suspension invalidates earlier links."""
 
     def make_token(self, user: Any) -> str:
         return self._generator_for(user).make_token(user)

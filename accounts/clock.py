@@ -1,4 +1,4 @@
-"""The time that expired content is destroyed by. A clock that jumps ahead hides it, but must not destroy it."""
+"""The clock for deleting expired content. If the system clock jumps ahead, content is hidden but not deleted."""
 
 from datetime import datetime, timedelta
 
@@ -8,14 +8,15 @@ from django.utils import timezone
 
 from accounts.models import ClockJump, Installation
 
-LONGEST_STEP = timedelta(hours=1)  # between two rounds; a server that was switched off looks like a jump too
-ROUNDS_TO_LAST = 24 * 60  # a day of the worker's rounds
+# A longer gap between heartbeats is a jump. A server that was switched off looks like one too.
+MAX_STEP = timedelta(hours=1)
+ROUNDS_TO_LAST = 24 * 60  # A jump is trusted after a day of heartbeats.
 
 
 def trusted_now() -> datetime:
-    """Now or, after a jump that has not lasted yet, the time before it."""
+    """Return the current time or, after a jump that is not trusted yet, the time before the jump."""
     now, seen = timezone.now(), Installation.objects.values_list("worker_seen_at", flat=True).first()
-    not_yet_recorded = seen if seen and now - seen > LONGEST_STEP else None
+    not_yet_recorded = seen if seen and now - seen > MAX_STEP else None
     return min(filter(None, [now, not_yet_recorded, ClockJump.objects.aggregate(first=Min("before"))["first"]]))
 
 
@@ -23,8 +24,9 @@ def trusted_now() -> datetime:
 def record_round() -> None:
     now = timezone.now()
     seen = Installation.objects.select_for_update().values_list("worker_seen_at", flat=True).first()
-    ClockJump.objects.filter(Q(rounds_left__lte=1) | Q(after__gt=now + LONGEST_STEP)).delete()  # lasted, or undone
+    # Delete the jumps that are now trusted or have been reversed.
+    ClockJump.objects.filter(Q(rounds_left__lte=1) | Q(after__gt=now + MAX_STEP)).delete()
     ClockJump.objects.update(rounds_left=F("rounds_left") - 1)
-    if seen and now - seen > LONGEST_STEP:
+    if seen and now - seen > MAX_STEP:
         ClockJump.objects.create(before=seen, after=now, rounds_left=ROUNDS_TO_LAST)
     Installation.objects.update(worker_seen_at=now)

@@ -15,7 +15,7 @@ from core.views import View, is_htmx
 
 
 def page(*methods: str, for_guests: str = "") -> Callable[[View], View]:
-    """Makes a view of a function of the request and the actor. A guest signs in first, or sees `for_guests`."""
+    """Turn a function of the request and the actor into a view. A guest must sign in, or sees `for_guests`."""
 
     def decorate(view: View) -> View:
         @require_http_methods(list(methods))

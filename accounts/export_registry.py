@@ -1,4 +1,4 @@
-"""What is kept about a person. Each app registers its part, which makes the account export whole."""
+"""Lists what is stored about a person. Each app registers its part, so that the account export is complete."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -16,8 +16,8 @@ def set_up() -> None:
 
 
 def remember_address(url: str) -> None:
-    """So that other commands print links to where the server really is."""
-    with suppress(DatabaseError):  # a full disk must not stop the server from starting
+    """Store the server's URL, so that other commands print correct links."""
+    with suppress(DatabaseError):  # A full disk must not stop the server from starting.
         Installation.objects.exclude(served_at=url).update(served_at=url)
 
 

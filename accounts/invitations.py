@@ -54,7 +54,7 @@ def accept(secret: str, email: str, password: str) -> Person:
 
 
 def claim(invitation: Invitation) -> bool:
-    """Use the invitation up. This returns False if another request has just used or ended it."""
+    """Use the invitation up. This returns False if another request has just used or revoked it."""
     return bool(invitation.delete()[0])
 
 

@@ -35,7 +35,7 @@ class Plan(models.Model):
 
     @property
     def retention_choices(self) -> list[int | None]:
-        """In days, shortest first. None keeps notes until they are deleted."""
+        """Return the retention periods in days, shortest first. None keeps notes until they are deleted."""
         offers = {30: self.offers_30_days, 90: self.offers_90_days, None: self.offers_until_deleted}
         return [days for days, offered in offers.items() if offered]
 
@@ -60,10 +60,10 @@ class Installation(models.Model):
     open_sign_up = models.BooleanField(default=False)
     default_plan = models.ForeignKey(Plan, models.PROTECT, related_name="+")
     learn_when = models.CharField(max_length=8, choices=LearnWhen, default=LearnWhen.IDLE)
-    learning_model = models.CharField(max_length=300, blank=True)  # empty for the built-in learner
+    learning_model = models.CharField(max_length=300, blank=True)  # An empty value means the built-in learner.
     learning_focus = models.CharField(max_length=12, choices=Focus, default=Focus.GENERAL)
     learning_guidance = models.TextField(max_length=2000, blank=True)
-    catalogue = models.UUIDField(default=uuid.uuid4, editable=False)  # new whenever the connected models change
+    catalogue = models.UUIDField(default=uuid.uuid4, editable=False)  # It changes whenever the connected models change.
     served_at = models.CharField(max_length=300, default="http://127.0.0.1:8000")
     worker_seen_at = models.DateTimeField(null=True, blank=True)
 
@@ -146,7 +146,7 @@ class Keyring(models.Model):
 
     person = models.OneToOneField(Person, models.CASCADE, primary_key=True, related_name="+")
     content_key = WrappedField(default=new_key)
-    # For other apps' text and imported chats. Deleting all memory replaces this key, and raises its number.
+    # This key encrypts other apps' text and imported chats. Deleting all memory replaces it and raises its number.
     app_key = WrappedField(default=new_key)
     app_key_number = models.PositiveIntegerField(default=1)
 
@@ -158,10 +158,13 @@ class Keyring(models.Model):
         return Cipher(self.content_key, self.pk)
 
     def cipher_for(self, app_key_number: int | None) -> Cipher | None:
-        """For a row that names the app key that it is sealed with, or none. None if that key has been destroyed."""
+        """Return the cipher for this app key number, or the content cipher for None.
+
+        Returns None for a destroyed key.
+        """
         if app_key_number is None:
             return self.cipher
-        if app_key_number > self.app_key_number:  # it was replaced after this row was read
+        if app_key_number > self.app_key_number:  # The key was replaced after this row was read.
             self.refresh_from_db(fields=["app_key", "app_key_number"])
         return Cipher(self.app_key, self.pk) if app_key_number == self.app_key_number else None
 
@@ -177,7 +180,8 @@ class SharedApp(models.Model):
     kind = models.CharField(max_length=12, choices=Software)
     digest = models.CharField(max_length=64, unique=True, null=True)  # noqa: DJ001  (None once its key has ended)
     key_made_by = models.ForeignKey(Person, models.SET_NULL, null=True, blank=True, related_name="+")
-    signing_secret = CredentialField(default="", blank=True)  # with one, only a signed claim names a person
+    # If this is set, only a signed claim can identify a person.
+    signing_secret = CredentialField(default="", blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     def __str__(self) -> str:
@@ -198,10 +202,10 @@ class Token(models.Model):
     digest = models.CharField(max_length=64, unique=True)
     sealed_name = models.BinaryField()
     scope = models.CharField(max_length=8, choices=Scope)
-    project_id = models.UUIDField(null=True, blank=True)  # the one project that it works in
+    project_id = models.UUIDField(null=True, blank=True)  # The token works only in this project.
     created_at = models.DateTimeField(default=timezone.now)
     last_used_on = models.DateField(null=True, blank=True)
-    # For an agent: it runs on the installation's machines, or else the person has agreed that it gets their notes.
+    # An agent either runs on the installation's machines, or has the person's consent to get their notes.
     local = models.BooleanField(default=False)
     send_outside = models.BooleanField(default=False)
     # A person's consent to a shared app is a token whose secret nobody holds.
@@ -232,11 +236,11 @@ class Invitation(models.Model):
 
 
 class ClockJump(models.Model):
-    """The clock moved on by more than the time between two of the worker's rounds. It may be wrong."""
+    """A gap between two of the worker's heartbeats that is longer than expected. The clock may be wrong."""
 
     before = models.DateTimeField()
     after = models.DateTimeField()
-    rounds_left = models.PositiveIntegerField()  # until it has lasted, and is believed
+    rounds_left = models.PositiveIntegerField()  # The new time is trusted after this many more heartbeats.
 
     def __str__(self) -> str:
         return f"jump to {self.after}"

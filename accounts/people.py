@@ -42,21 +42,24 @@ def lock_roles() -> None:
 
 @transaction.atomic
 def set_access(person: Person, *, is_owner: bool, is_active: bool) -> None:
-    """Change a person's role or suspension, and end what they no longer have the right to.
+    """Change a person's role or suspension, and revoke what they may no longer grant.
 
     The caller reads the person after `lock_roles()`.
     """
     if not (is_owner and is_active):
         require_another_owner(person)
-        _end_what_they_granted(person)
+        _revoke_grants(person)
     if person.is_active and not is_active:
         person.suspension_count += 1
     person.is_owner, person.is_active = is_owner, is_active
     person.save(update_fields=["is_owner", "is_active", "suspension_count"])
 
 
-def _end_what_they_granted(owner: Person) -> None:
-    """An app's key ends too, since whoever has seen it can chat as anyone who has allowed the app."""
+def _revoke_grants(owner: Person) -> None:
+    """Revoke the owner's invitations and app keys.
+
+    Whoever has seen a key can chat as anyone who has allowed the app.
+    """
     Invitation.objects.filter(made_by=owner).delete()
     SharedApp.objects.filter(key_made_by=owner).update(digest=None, key_made_by=None)
 
@@ -72,7 +75,7 @@ def erase(person: Person, confirm: str) -> None:
     """Delete an account and everything in it. Nothing is decrypted."""
     require_confirmation(confirm)
     require_another_owner(person)
-    _end_what_they_granted(person)
+    _revoke_grants(person)
     AuditEntry.objects.filter(owner=person.email).update(owner="")
     AuditEntry.objects.filter(subject=person.email).update(subject="")
     Invitation.objects.filter(email=person.email).delete()

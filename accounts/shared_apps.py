@@ -23,7 +23,7 @@ def authenticate(key: str) -> SharedApp | None:
 
 
 def actor_for(app: SharedApp, address: str) -> Actor | None:
-    """The person with this address, if they have allowed the app."""
+    """Return the person with this address, if they have allowed the app."""
     if not (address and address.isprintable()):
         return None
     consent = app.consents.select_related("person").filter(person__email=address.lower()).first()
@@ -35,7 +35,10 @@ def actor_for(app: SharedApp, address: str) -> Actor | None:
 
 
 def may_allow(person: Person) -> bool:
-    """Apps know people by address. Someone who signed up under another's would get what that person types."""
+    """Require a verified address.
+
+    Apps identify people by it, so someone who used another's would get their messages.
+    """
     return EmailAddress.objects.filter(user=person, email=person.email, verified=True).exists()
 
 

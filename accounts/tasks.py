@@ -13,7 +13,7 @@ NIGHT_HOURS = (3, 4)
 
 @shared_task
 def heartbeat() -> None:
-    """Show that a worker is alive, and delete the sessions and invitations that have run out."""
+    """Show that a worker is alive, and delete expired sessions and invitations."""
     clock.record_round()
     SessionStore.clear_expired()
     Invitation.objects.filter(expires_at__lt=clock.trusted_now()).delete()
@@ -21,6 +21,6 @@ def heartbeat() -> None:
 
 @shared_task
 def rewrite_tables() -> None:
-    """The night is that of the longest-serving owner."""
+    """Rewrite the tables that are due. Night is judged in the time zone of the longest-serving owner."""
     zone = Person.objects.filter(is_owner=True).order_by("created_at").values_list("time_zone", flat=True).first()
     secure_delete.rewrite_due(is_night=timezone.localtime(timezone=ZoneInfo(zone or "UTC")).hour in NIGHT_HOURS)

@@ -39,7 +39,7 @@ def revoke(person: Person, token_id: UUID) -> None:
 
 
 def bearer(authorization: str) -> str:
-    """The secret in an Authorization header, or nothing."""
+    """Return the secret in an Authorization header, or an empty string."""
     scheme, _, secret = authorization.partition(" ")
     return secret.strip() if scheme.lower() == "bearer" else ""
 
@@ -56,6 +56,6 @@ def authenticate(secret: str) -> Actor | None:
 def use(token: Token) -> Actor:
     today = timezone.now().date()
     if token.last_used_on != today:
-        with suppress(DatabaseError):  # a full disk must not stop reading
+        with suppress(DatabaseError):  # A full disk must not block reads.
             Token.objects.filter(pk=token.pk).update(last_used_on=today)
     return Actor(token.person, token)

@@ -6,7 +6,7 @@ from django.views.generic import RedirectView
 from accounts.api.views import StatusView
 from accounts.views import settings, shared_apps, sign_in
 
-# Left out: changing one's address, by which connected apps know a person, and signing in by a mailed code.
+# Two features are left out: changing one's address, by which apps identify a person, and signing in by a mailed code.
 FROM_ALLAUTH = {
     *("account_login", "account_logout", "account_inactive", "account_signup", "account_reauthenticate"),
     *("account_change_password", "account_set_password", "account_confirm_email", "account_reset_password_done"),

@@ -22,7 +22,7 @@ CHAT, READ, FULL = Token.Scope.CHAT, Token.Scope.READ, Token.Scope.FULL
 
 
 def open_to(*scopes: Token.Scope) -> Callable[[Method], Method]:
-    """Let tokens of these scopes call a method. Without this, it takes a full token or a sign-in."""
+    """Let tokens of these scopes call a method. Without this, the method needs a full token or a session."""
 
     def mark(method: Method) -> Method:
         method.__dict__["scopes"] = scopes
@@ -36,7 +36,7 @@ def scopes_of(view: APIView, method: str) -> tuple[Token.Scope, ...]:
 
 
 class BaseAPIView(APIView):
-    """A call of the API. It parses, calls one action or query as `self.actor`, and renders."""
+    """The base of all API views. A view parses the request, calls one action or query as `self.actor`, and renders."""
 
     authentication_classes = [BearerAuthentication, SessionAuthentication]
     permission_classes = [IsAuthenticated]
@@ -53,11 +53,14 @@ class BaseAPIView(APIView):
             raise Forbidden(f"A token with the scope “{self.actor.token.scope}” cannot make this call.")
 
     def read(self, shape: type[Serializer]) -> dict[str, Any]:
-        """The request's body, checked."""
+        """Return the request's validated body."""
         return _checker(shape).run_validation(self.request.data)
 
 
 @cache
 def _checker(shape: type[Serializer]) -> Serializer:
-    """Building a serializer's fields costs more than using them, and validating leaves no state in it."""
+    """Cache one serializer per class.
+
+    Building its fields costs more than using them, and validation leaves no state.
+    """
     return shape()

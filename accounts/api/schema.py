@@ -1,4 +1,4 @@
-"""Adds what all calls share to the OpenAPI schema: tokens, their scopes and the shape of errors."""
+"""Adds what all endpoints share to the OpenAPI schema: tokens, their scopes and the error format."""
 
 from typing import Any
 
@@ -24,7 +24,7 @@ class BearerScheme(OpenApiAuthenticationExtension):
 
 class BaseSchema(AutoSchema):
     def get_operation(self, *args: Any, **kwargs: Any) -> Any:
-        from accounts.api.base import scopes_of  # Django REST framework imports this module while it defines views
+        from accounts.api.base import scopes_of  # Django REST framework imports this module while it defines views.
 
         operation = super().get_operation(*args, **kwargs)
         if operation:

@@ -17,13 +17,13 @@ def within_limit(person_id: object) -> bool:
     key = f"calls:{person_id}:{int(time.time() // 60)}"
     try:
         calls = 1 if cache.add(key, 1, 120) else cache.incr(key)
-    except ValueError:  # the count was lost between the two steps, along with Redis
+    except ValueError:  # Redis failed between the two steps, and the count was lost.
         calls = 1
     return calls <= settings.RATE_LIMIT
 
 
 def count_call(name: str) -> None:
-    """For the doors outside the API. The name is a person's id, or that of an app with guests."""
+    """Apply the rate limit outside the API's views. `name` is a person's id, or an app's for its guests."""
     if not within_limit(name):
         raise Throttled(PersonThrottle().wait())
 

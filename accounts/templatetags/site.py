@@ -12,7 +12,7 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def link(context: Context, name: str, label: str, under: bool = False) -> str:
-    """A link in a menu, marked on its own page or, with `under`, on any page below it."""
+    """Render a menu link. It is marked as current on its own page or, with `under`, on any page below it."""
     url, path = reverse(name), context["request"].path
     is_below = (under and path.startswith(url)) or (name == "account" and path.startswith("/accounts/"))
     current = "page" if path == url else "true" if is_below else "false"
@@ -21,7 +21,7 @@ def link(context: Context, name: str, label: str, under: bool = False) -> str:
 
 @register.filter
 def reworded(form: BaseForm | str) -> BaseForm | str:
-    """One of django-allauth's forms, labelled as this site's are."""
+    """Relabel a django-allauth form to match this site's forms."""
     for field in form if isinstance(form, BaseForm) else ():
         field.field.widget.attrs.pop("placeholder", None)
         field.label = "E-mail address" if field.name in ("login", "email") else str(field.label).capitalize()
