@@ -13,4 +13,4 @@ class CoreConfig(AppConfig):
 
         connection_created.connect(sqlite_queue.install)
         post_migrate.connect(postgresql.stop_sampling, sender=self)
-        autodiscover_modules("tasks")  # every process reports which jobs are due
+        autodiscover_modules("tasks")  # Every process needs the jobs, to report which are due.

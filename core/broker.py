@@ -36,7 +36,7 @@ class Channel(virtual.Channel):
                 path.unlink()
                 return loads(text)
             except (FileNotFoundError, ValueError):
-                # Taken by another worker, or cut short by a power failure. Due work is found again either way.
+                # Another worker took the file, or a power failure truncated it. Due work is found again either way.
                 continue
         raise Empty
 
@@ -50,5 +50,5 @@ class Transport(virtual.Transport):
     polling_interval = 0.1
 
     def drain_events(self, connection: Any, timeout: float | None = None, **_: Any) -> None:
-        """Returns soon, since a worker acknowledges messages, and so can take more, only between these calls."""
+        """Return quickly, because a worker acknowledges messages, and so can take more, only between these calls."""
         super().drain_events(connection, timeout=self.polling_interval)

@@ -1,4 +1,4 @@
-"""Reads a query's rows so that one damaged row costs only that row."""
+"""Reads a query's rows and skips the damaged ones."""
 
 import logging
 from collections.abc import Callable
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 def readable(
     rows: QuerySet[Any, Row], limit: int | None = None, on_damage: Callable[[Any], None] | None = None
 ) -> list[Row]:
-    """The first rows that can be read. `on_damage` gets the primary key of each of the others."""
+    """Return the first `limit` readable rows. `on_damage` gets the primary key of each damaged row."""
 
     def read(keys: list[Any]) -> list[Row]:
         try:
@@ -43,7 +43,7 @@ def readable(
 
 
 def _checked(rows: QuerySet[Any, Row]) -> list[Row]:
-    """Django reads a date that is not even shaped like one as None."""
+    """Evaluate the query, and raise if a required date is None, which is how Django reads a malformed date."""
     found, fields = list(rows), rows.model._meta.concrete_fields
     dates = [field.attname for field in fields if isinstance(field, DateTimeField) and not field.null]
     if any(isinstance(row, Model) and vars(row).get(name, name) is None for row in found for name in dates):

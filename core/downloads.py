@@ -6,7 +6,7 @@ from typing import Any
 from django.http import HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 
-WHOLE_BYTES, WHOLE_SECONDS = 1024 * 1024, 0.5
+MAX_BUFFERED_BYTES, MAX_BUFFERED_SECONDS = 1024 * 1024, 0.5
 MEDIA_TYPES = {
     "txt": "text/plain; charset=utf-8",
     "md": "text/markdown; charset=utf-8",
@@ -16,7 +16,7 @@ MEDIA_TYPES = {
 
 
 def download(what: str, extension: str, content: bytes | str | Iterator[bytes]) -> HttpResponse:
-    """A file for the browser to save. Its name holds no text of the person's."""
+    """Return a file for the browser to save. Its name contains none of the person's text."""
     name = f"remembrancer-{what}-{timezone.localdate()}.{extension}"
     response = response_of(content, MEDIA_TYPES[extension])
     response["Content-Disposition"] = f'attachment; filename="{name}"'
@@ -24,12 +24,12 @@ def download(what: str, extension: str, content: bytes | str | Iterator[bytes]) 
 
 
 def response_of(content: bytes | str | Iterator[bytes], media_type: str) -> Any:
-    """Pieces are streamed only if there are many, so that a usual answer has a length and can still fail whole."""
+    """Stream the content only if it is large or slow, so that a typical response has a length and can fail cleanly."""
     if not isinstance(content, Iterator):
         return HttpResponse(content, media_type)
-    start, size, deadline = [], 0, time.monotonic() + WHOLE_SECONDS
+    start, size, deadline = [], 0, time.monotonic() + MAX_BUFFERED_SECONDS
     for piece in content:
         start.append(piece)
-        if (size := size + len(piece)) > WHOLE_BYTES or time.monotonic() > deadline:
+        if (size := size + len(piece)) > MAX_BUFFERED_BYTES or time.monotonic() > deadline:
             return StreamingHttpResponse(chain(start, content), media_type)
     return HttpResponse(b"".join(start), media_type)

@@ -1,4 +1,4 @@
-"""Seals a person's content with AES-GCM under a key of their own."""
+"""Encrypts a person's content with AES-GCM under a key of their own."""
 
 import hmac
 import os
@@ -17,7 +17,7 @@ def new_key() -> str:
 
 
 class Cipher:
-    """What it seals opens only with the same key, for the same person and the same purpose."""
+    """Its output decrypts only with the same key, for the same person and the same purpose."""
 
     def __init__(self, key: str, person_id: UUID) -> None:
         self._key = bytes.fromhex(key)
@@ -35,5 +35,5 @@ class Cipher:
             raise Unreadable(f"A sealed {purpose} does not open with its person's key.") from None
 
     def fingerprint(self, data: bytes, purpose: str) -> str:
-        """A hash that only the key's holder can test a guess against."""
+        """Return a keyed hash. Only the key's holder can test a guess against it."""
         return hmac.digest(hmac.digest(self._key, purpose.encode(), "sha256"), data, "sha256").hex()

@@ -1,4 +1,4 @@
-"""The site's answers that belong to no app."""
+"""The error views, which belong to no app."""
 
 import sys
 

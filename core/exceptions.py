@@ -19,7 +19,7 @@ class Refusal(Exception):
 
 
 class NotFound(Refusal):
-    """One answer for what is missing and what is someone else's."""
+    """The same error covers a missing object and someone else's."""
 
     status = 404
 
@@ -50,7 +50,7 @@ class TooLarge(Refusal):
 
 
 class Unreadable(Exception):
-    """Stored data does not open with its key: the key is wrong or the data is damaged."""
+    """Stored data cannot be decrypted: the key is wrong or the data is damaged."""
 
 
 STORAGE_FAILURES = (DatabaseFailure, Unreadable)

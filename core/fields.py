@@ -32,7 +32,7 @@ class SealedText(property):
         self.purpose = f"{model.__name__.lower()} {name}"
 
     def __get__(self, row: Any, model: type | None = None) -> Any:
-        """A damaged text costs only itself. A damaged key still raises Unreadable."""
+        """A damaged text reads as DAMAGED, and the rest of the row still works. A damaged key raises Unreadable."""
         if row is None:
             return self
         if not getattr(row, self.column):
@@ -54,7 +54,7 @@ class SealedText(property):
         setattr(row, self.column, sealed)
 
     def open(self, row: Any, keyring: Any) -> str:
-        """Raises Unreadable if the text is damaged. A text whose key has been destroyed is empty."""
+        """Decrypt the text, or raise Unreadable if it is damaged. A text whose key has been destroyed is empty."""
         sealed, cipher = getattr(row, self.column), keyring.cipher_for(self._key_number(row))
         return cipher.open(sealed, self.purpose).decode() if sealed and cipher else ""
 

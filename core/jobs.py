@@ -22,10 +22,10 @@ from django.utils import timezone
 
 from core.models import JobLease
 
-LEASE = timedelta(seconds=15)  # a running job renews its lease, so this is how long a dead worker's jobs wait
-RETRY = timedelta(minutes=1)  # how long a failed job waits
-SLICE_SECONDS = 5  # after this long, a job takes on no more work
-MAX_CLAIMED = 500  # people, for one job at a time
+LEASE = timedelta(seconds=15)  # A running job renews its lease, so a dead worker's jobs wait this long.
+RETRY = timedelta(minutes=1)  # A failed job waits this long.
+SLICE_SECONDS = 5  # After this long, a job takes on no more work.
+MAX_CLAIMED = 500  # One job is claimed for this many people at a time.
 
 log = logging.getLogger(__name__)
 
@@ -33,10 +33,10 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Job:
     name: str
-    due: Callable[[], QuerySet]  # the rows that need work now
-    work: Callable[[Any], None]  # takes the person
+    due: Callable[[], QuerySet]  # It returns the rows that need work now.
+    work: Callable[[Any], None]  # It takes the person.
     task: Task
-    urgent: bool  # looked for each second, and not each minute
+    urgent: bool  # An urgent job is polled every second instead of every minute.
     person_column: str
 
     def people(self) -> QuerySet:
@@ -75,7 +75,7 @@ def claim(name: str) -> list[UUID]:
         return []
     with transaction.atomic():
         leases.filter(_lapsed()).delete()
-        # Where another worker gets in first, its lease stays, and has another time.
+        # If another worker gets there first, its lease stays and has a different `until`.
         until = timezone.now() + LEASE
         mine = [JobLease(job=name, person_id=person_id, until=until) for person_id in free]
         JobLease.objects.bulk_create(mine, ignore_conflicts=True)
@@ -85,7 +85,7 @@ def claim(name: str) -> list[UUID]:
 def run(name: str, person_id: UUID | str) -> None:
     lease = JobLease.objects.filter(job=name, person_id=person_id)
     if not lease.filter(running=False).update(running=True, until=timezone.now() + LEASE):
-        return  # a second message for a job that has started or ended
+        return  # This is a duplicate message for a job that has started or ended.
     start, fields = time.perf_counter(), {"job": name, "person": str(person_id)}
     try:
         with _renewing(lease):
@@ -100,7 +100,7 @@ def run(name: str, person_id: UUID | str) -> None:
 
 
 def release_all() -> None:
-    """At a start, so that jobs cut short by the last stop do not wait for their leases to end."""
+    """Release every lease at startup, so that jobs interrupted by the last stop do not wait for theirs to expire."""
     JobLease.objects.all().delete()
 
 
@@ -113,7 +113,7 @@ def pending(person_id: UUID) -> int:
 
 
 def _lapsed() -> Q:
-    """A lease far in the future was taken while the clock was wrong."""
+    """Match expired leases, and those far in the future, which were taken while the clock was wrong."""
     now = timezone.now()
     return Q(until__lte=now) | Q(until__gt=now + 10 * RETRY)
 

@@ -12,7 +12,7 @@ import orjson
 from core.exceptions import Refusal, TooLarge
 
 MAX_DEPTH = 64
-MAX_VALUES = 500_000  # each takes up to 200 bytes once it is parsed, and may take two in the body
+MAX_VALUES = 500_000  # A value can take two bytes in the body and up to 200 once it is parsed.
 _STEP = 256 * 1024
 _NOT_VALUES = ("map_key", "end_map", "end_array")
 
@@ -34,14 +34,14 @@ def read_json(raw: bytes | str) -> Any:
 
 
 def has_too_many_values(raw: bytes) -> bool:
-    """Finds out without building them. A comma or a bracket comes before each value, so most bodies need no parsing."""
-    starts = range(0, len(raw), _STEP)  # in steps, so that other threads can run in between
+    """Count the values without building them. A comma or a bracket precedes each, so most bodies need no parsing."""
+    starts = range(0, len(raw), _STEP)  # Counting in steps lets other threads run in between.
     if len(raw) <= MAX_VALUES or sum(raw.count(mark, at, at + _STEP) for at in starts for mark in b",[{") < MAX_VALUES:
         return False
     values = (event for event, _ in ijson.basic_parse(io.BytesIO(raw), use_float=True) if event not in _NOT_VALUES)
     with suppress(ijson.JSONError):
         return next(islice(values, MAX_VALUES, None), None) is not None
-    return True  # it cannot be counted, so it is not safe to build
+    return True  # The values cannot be counted, so it is not safe to build them.
 
 
 def write_json(data: Any, *, indented: bool = False) -> bytes:
@@ -49,7 +49,7 @@ def write_json(data: Any, *, indented: bool = False) -> bytes:
 
 
 def stream_json(data: Any, *, indented: bool = False) -> Iterator[bytes]:
-    """Like `write_json`, but an iterator among a dictionary's values becomes a list that is never held whole."""
+    """Like `write_json`, but an iterator among a dictionary's values is streamed as a list."""
 
     def pieces(value: Any, margin: bytes) -> Iterator[bytes]:
         inner = margin + b"  " * indented

@@ -1,4 +1,4 @@
-"""Logs that hold nothing that anyone wrote, as lines of text or of JSON."""
+"""Formats logs as text or JSON, without any user content."""
 
 import json
 import logging
@@ -11,20 +11,20 @@ from django.db import Error as DatabaseFailure
 
 from core.exceptions import Unreadable
 
-# The messages of these hold no text of a person's: the database only ever sees it sealed.
+# These errors' messages contain no user text, because the database only ever sees it encrypted.
 CONTENT_FREE = (DatabaseFailure, OSError, Unreadable)
-# Other libraries may quote a request in a message, so theirs are replaced by where in the code they were logged.
+# Other libraries may quote a request, so their messages are replaced by the file and line that logged them.
 TRUSTED = (*settings.PRODUCT_APPS, "config", "language", "celery", "kombu", "uvicorn")
 
 
 def route_of(request: Any) -> str:
-    """The pattern that a request's path fitted. The path itself can hold a secret, or words."""
+    """Return the URL pattern that the request matched. The path itself can contain a secret or user text."""
     match = getattr(request, "resolver_match", None)
     return f"/{match.route}" if match else "other"
 
 
 def describe(record: logging.LogRecord) -> dict[str, Any]:
-    """What is safe to keep of a record. `extra={"fields": {...}}` adds to it."""
+    """Return the parts of a record that are safe to log. `extra={"fields": {...}}` adds to them."""
     if record.name.partition(".")[0] in TRUSTED:
         message = record.getMessage()
     elif hasattr(record, "status_code"):

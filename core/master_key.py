@@ -11,7 +11,7 @@ from django.db import connection
 from core.exceptions import Unreadable
 from core.key_files import StoredKey
 
-KEY_CHECK_TABLE = "accounts_keycheck"  # has this name in every version, since it is read before any migration
+KEY_CHECK_TABLE = "accounts_keycheck"  # The name must never change, because the table is read before any migration.
 
 _lock = threading.Lock()
 _replacement: StoredKey | None = None
@@ -42,7 +42,7 @@ def unwrap(stored: str) -> str:
         raise Unreadable("A stored key does not open with the master key.") from None
 
 
-def opens(keys: list[str], stored: str) -> bool:
+def can_decrypt(keys: list[str], stored: str) -> bool:
     try:
         _fernet(*keys).decrypt(stored)
     except (InvalidToken, ValueError):
@@ -56,12 +56,12 @@ def _fernet(*keys: str) -> MultiFernet:
 
 
 def _follow_rotation() -> None:
-    """Switch to the key file's key if `rotate-key` has changed it, but never to one that does not open the data."""
+    """Switch to the key file's key if `rotate-key` has changed it, but never to one that cannot decrypt the data."""
     with _lock:
         key = current().again()
         if key.value != current().value:
             with connection.cursor() as cursor:
                 cursor.execute(f"SELECT value FROM {KEY_CHECK_TABLE}")
                 check = cursor.fetchone()
-            if check and opens(key.parts, check[0]):
+            if check and can_decrypt(key.parts, check[0]):
                 use(key)

@@ -6,7 +6,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def no_store(get_response: Handler) -> Handler:
-    """Keeps answers out of browsers' and proxies' caches, where a deleted note would live on."""
+    """Keep responses out of browser and proxy caches, where a deleted note would survive."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         response = get_response(request)

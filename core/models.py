@@ -35,9 +35,9 @@ class JobLease(models.Model):
 class DeletionReason(models.IntegerChoices):
     """Why rows were deleted, which decides how soon their table is rewritten."""
 
-    EXPIRY = 1  # their time was up
-    DELETION = 2  # someone deleted them
-    ERASURE = 3  # someone typed DELETE
+    EXPIRY = 1  # The rows expired.
+    DELETION = 2  # Someone deleted them.
+    ERASURE = 3  # Someone typed DELETE.
 
 
 class PendingRewrite(models.Model):

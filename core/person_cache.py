@@ -1,4 +1,4 @@
-"""Keeps opened indexes in this process, within a bound on their size and on their life."""
+"""Caches decrypted indexes in this process, with limits on their size and lifetime."""
 
 import threading
 from typing import Generic, Protocol, TypeVar
@@ -7,7 +7,7 @@ from uuid import UUID
 from cachetools import TTLCache
 from django.conf import settings
 
-SWEEP = 60  # seconds between looks for entries whose time is up
+SWEEP = 60  # Expired entries are removed at this interval, in seconds.
 
 
 class Sized(Protocol):
@@ -19,7 +19,7 @@ Cached = TypeVar("Cached", bound=Sized)
 
 
 class PersonCache(Generic[Cached]):
-    """An entry for each person. One that is larger than the bound is kept alone."""
+    """Holds one entry per person. An entry that exceeds the size limit is kept, and evicts all others."""
 
     def __init__(self, lifetime: float) -> None:
         most = settings.INDEX_CACHE_BYTES
@@ -32,7 +32,7 @@ class PersonCache(Generic[Cached]):
             return self._entries.get(person_id)
 
     def put(self, person_id: UUID, entry: Cached) -> None:
-        """Also after the entry has grown."""
+        """Store an entry. Call this again after the entry has grown."""
         with self._lock:
             self._entries[person_id] = entry
             if self._timer is None:
@@ -43,7 +43,10 @@ class PersonCache(Generic[Cached]):
             self._entries.pop(person_id, None)
 
     def _sweep(self) -> None:
-        """What another process has deleted must leave this one too, even if no request ever comes again."""
+        """Remove expired entries.
+
+        Data that another process deleted must leave this one too, even if no request comes.
+        """
         with self._lock:
             self._entries.expire()
             self._timer = None

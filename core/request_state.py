@@ -1,4 +1,4 @@
-"""What the server knows about the request that is being served, on the event loop and on its threads alike."""
+"""The state of the current request, shared between the event loop and its threads."""
 
 import asyncio
 import time
@@ -13,16 +13,17 @@ from django.http import HttpResponse, HttpResponseBase
 from core.exceptions import Busy
 
 MEGABYTE = 1024 * 1024
-HEALTH_CHECK = "health check"  # in place of a person, so that no guest at the same address can hold one up
-UNBUFFERED = {"X-Accel-Buffering": "no"}  # has nginx pass a stream on as it comes
+# It stands in for a person, so that a guest at the same address cannot delay a health check.
+HEALTH_CHECK = "health check"
+UNBUFFERED = {"X-Accel-Buffering": "no"}  # This makes nginx pass a stream on unbuffered.
 
 
 class ClientLeft(BaseException):
-    """Ends work that nobody waits for. Like a cancellation, it is not an Exception, so no view catches it."""
+    """Stops work after the client disconnects. Like a cancellation, it is not an Exception, so no view catches it."""
 
 
 class DeferredResponse(HttpResponse):
-    """Stands in for the response that `finish` gives. That runs on the event loop, until the client leaves."""
+    """A placeholder for the response that `finish` returns. `finish` runs on the event loop until the client leaves."""
 
     def __init__(self, finish: Callable[[], Awaitable[HttpResponseBase]]) -> None:
         super().__init__()
@@ -31,11 +32,11 @@ class DeferredResponse(HttpResponse):
 
 @dataclass(eq=False)
 class MemoryBudget:
-    """Bounds the bytes that requests hold at once: in all, and for each person."""
+    """Limits the bytes that requests hold at once, in total and for each person."""
 
     total: int
     per_person: int
-    assured: int = 2 * MEGABYTE  # what a person may hold however much the others do
+    assured: int = 2 * MEGABYTE  # A person may always hold this much, whatever the others hold.
     wait_seconds: float = 60
     held: Counter[str] = field(default_factory=Counter)
 
@@ -46,13 +47,13 @@ class MemoryBudget:
 
 @dataclass
 class RequestState:
-    person: str = ""  # whose share of the server it uses
+    person: str = ""  # The request counts against this person's share of the server.
     is_long: bool = False
     client_left: bool = False
     reserved: dict[MemoryBudget, int] = field(default_factory=dict)
 
     async def reserve(self, budget: MemoryBudget, size: int) -> None:
-        """Hold this many bytes of the budget, in place of any that the request holds, until it ends."""
+        """Reserve this many bytes of the budget until the request ends. This replaces its earlier reservation."""
         deadline = time.monotonic() + budget.wait_seconds
         while (more := size - self.reserved.get(budget, 0)) > 0 and not budget.has_room(self.person, more):
             if time.monotonic() > deadline:
@@ -85,7 +86,7 @@ def current() -> RequestState:
 
 @contextmanager
 def counting(counts: Counter[str], person: str) -> Iterator[int]:
-    """Count the person once more while the block runs. Gives their count."""
+    """Add one to the person's count while the block runs, and yield the count."""
     counts[person] += 1
     try:
         yield counts[person]

@@ -29,7 +29,7 @@ def find_row(model: type[Row], *, for_update: bool = False, defer: tuple[str, ..
     """Like `model.objects.filter(**equal).first()`, for columns that are unique together."""
     database, where = _database(), _fields(model, tuple(equal))
     sql, names, converters = _select(model, where, defer)
-    if for_update and database.vendor == "postgresql":  # SQLite has one writer at a time
+    if for_update and database.vendor == "postgresql":  # SQLite needs no row lock, because it has one writer at a time.
         sql += " FOR UPDATE"
     try:
         with database.cursor() as cursor:
@@ -69,7 +69,7 @@ def update_rows(rows: Sequence[models.Model]) -> None:
 
 
 def insert_rows(rows: Sequence[models.Model]) -> None:
-    """Like `bulk_create`, but the rows do not learn a primary key that the database picks."""
+    """Like `bulk_create`, but it does not set a database-generated primary key on the objects."""
     if rows:
         meta = rows[0]._meta
         fields = _all_but_key(rows[0]) if rows[0].pk is None else meta.concrete_fields
@@ -78,7 +78,7 @@ def insert_rows(rows: Sequence[models.Model]) -> None:
 
 
 def _database() -> Any:
-    """Django's `connection` would look this up again for each attribute."""
+    """Return the connection itself. Django's `connection` proxy would look it up again for each attribute."""
     return connections[DEFAULT_DB_ALIAS]
 
 
@@ -108,7 +108,7 @@ def _columns(fields: Fields, after: str = "", between: str = ", ") -> str:
 
 
 def _update(model: type[models.Model], fields: Fields) -> str:
-    """The last of the fields selects the row."""
+    """Build an UPDATE statement. The last field selects the row."""
     return (
         f'UPDATE "{model._meta.db_table}" SET {_columns(fields[:-1], " = %s")} WHERE {_columns(fields[-1:], " = %s")}'
     )
@@ -122,7 +122,7 @@ def _fields(model: type[models.Model], names: tuple[str, ...]) -> tuple[models.F
 
 @cache
 def _select(model: type[models.Model], where: Fields, defer: tuple[str, ...]) -> tuple[str, list[str], list[tuple]]:
-    """The statement, the names of its columns, and a converter for each place that needs one."""
+    """Return the statement, its column names, and a converter for each column that needs one."""
     fields = [field for field in model._meta.concrete_fields if field.name not in defer]
     sql = f'SELECT {_columns(fields)} FROM "{model._meta.db_table}" WHERE {_columns(where, " = %s", " AND ")}'
     converters = [(place, convert) for place, field in enumerate(fields) if (convert := _converter(field))]
@@ -130,7 +130,7 @@ def _select(model: type[models.Model], where: Fields, defer: tuple[str, ...]) ->
 
 
 def _converter(field: Any) -> Callable[[Any], Any] | None:
-    """SQLite gives ids as text, booleans as numbers, and times in UTC without saying so."""
+    """SQLite returns ids as text, booleans as numbers, and UTC times without a time zone."""
     if hasattr(field, "from_db_value"):
         return lambda value: field.from_db_value(value, None, _database())
     if isinstance(field, models.DateTimeField):

@@ -34,7 +34,8 @@ def _in_turn(execute: Callable[..., Any], sql: str, params: Any, many: bool, con
     if connection.connection.in_transaction or not sql.startswith(TAKES_THE_LOCK):
         return execute(sql, params, many, context)
     with ExitStack() as turn:
-        if _threads.acquire(timeout=WAIT_SECONDS):  # first among this process's threads, and then among processes
+        # Queue among this process's threads first, and then among processes.
+        if _threads.acquire(timeout=WAIT_SECONDS):
             turn.callback(_threads.release)
             with suppress(OSError):
                 handle = _lock_file(str(connection.settings_dict["NAME"]))

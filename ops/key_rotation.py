@@ -64,7 +64,7 @@ def _move() -> RotationCounts:
 
     def unwrap_if_old(stored: str) -> str | None:
         """Return the value, or None if it is under the new key already or is damaged."""
-        if master_key.opens(master_key.current().parts[:1], stored):
+        if master_key.can_decrypt(master_key.current().parts[:1], stored):
             return None
         try:
             value = master_key.unwrap(stored)

@@ -110,10 +110,10 @@ def check_key(allow_damaged_check: bool = False) -> None:
 
 def opens_key_check(key: StoredKey) -> bool:
     """A database that has not been set up has no check, and accepts any key."""
-    return all(master_key.opens(key.parts, str(stored)) for *_, stored in raw_rows.read(KeyCheck, ["value"]))
+    return all(master_key.can_decrypt(key.parts, str(stored)) for *_, stored in raw_rows.read(KeyCheck, ["value"]))
 
 
 def opens_every_keyring(key: StoredKey) -> bool:
     """This tells a damaged check from a wrong key."""
-    results = {master_key.opens(key.parts, str(stored)) for *_, stored in raw_rows.read(Keyring, ["content_key"])}
+    results = {master_key.can_decrypt(key.parts, str(stored)) for *_, stored in raw_rows.read(Keyring, ["content_key"])}
     return results == {True}

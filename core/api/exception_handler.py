@@ -1,4 +1,4 @@
-"""Gives every error of the API one shape: a code for programs and a sentence for people."""
+"""Gives every API error one format: a code for programs and a sentence for people."""
 
 import logging
 import math
@@ -46,7 +46,7 @@ def _error(code: str, detail: str, status: int, headers: dict[str, str] | None =
 
 
 def _faults(detail: Any, path: str = "") -> Iterator[str]:
-    """Each message, after the path of its field."""
+    """Yield each message, prefixed with the path of its field."""
     if isinstance(detail, str):
         yield f"{path}: {detail}" if path else detail
         return

@@ -20,7 +20,7 @@ class StrictCharField(StrictField, serializers.CharField):
 
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
-        # This one walks a long message character by character, and the JSON parser has already done its work.
+        # This validator scans a long message character by character, and the JSON parser already rejects surrogates.
         self.validators = [v for v in self.validators if type(v).__name__ != "ProhibitSurrogateCharactersValidator"]
 
 

@@ -24,13 +24,13 @@ def page_of(item: type[serializers.Serializer], **more: serializers.Field) -> An
 
 
 def wanted(request: Request) -> tuple[int, int | None]:
-    """The page's size, and the key that it starts after."""
+    """Return the page size and the cursor, which is the key that the page starts after."""
     values = PageRequestSerializer().run_validation(request.query_params)
     return min(values["page_size"], MAX_PAGE), values.get("cursor")
 
 
 def cut(request: Request, keyed: Iterable[tuple[int, Item]]) -> tuple[list[Item], str | None]:
-    """One page of items whose keys rise, and the address of the next."""
+    """Return one page of items, whose keys must ascend, and the URL of the next page."""
     size, cursor = wanted(request)
     page = list(islice(((key, item) for key, item in keyed if cursor is None or key > cursor), size + 1))
     following = replace_query_param(request.build_absolute_uri(), "cursor", page[-2][0]) if page[size:] else None

@@ -42,7 +42,7 @@ def test_wherever_it_stops_the_key_file_opens_everything_and_a_second_run_finish
         old, steps = key_file.read_text(), itertools.count()
         with monkeypatch.context() as patch:
             patch.setattr(key_files, "write", stopping_at(step, steps, key_files.write))
-            patch.setattr(master_key, "opens", stopping_at(step, steps, master_key.opens))
+            patch.setattr(master_key, "can_decrypt", stopping_at(step, steps, master_key.can_decrypt))
             try:
                 call_command("rotate-key")
                 break
@@ -61,4 +61,4 @@ def test_wherever_it_stops_the_key_file_opens_everything_and_a_second_run_finish
 def test_a_running_server_ignores_a_key_file_that_does_not_open_the_data(key_file, ada):
     right = master_key.current().parts
     key_files.write(key_file, key_files.generate())
-    assert master_key.opens(right, master_key.wrap("an API key"))
+    assert master_key.can_decrypt(right, master_key.wrap("an API key"))
