@@ -91,7 +91,7 @@ def in_notes(person: Person) -> Iterator[Damage]:
 def _embed_again(memory: Memory, pk: int) -> None:
     version = NoteVersion.objects.filter(pk=pk)
     for sealed in version.values_list("sealed_text", flat=True):
-        vector = custom_models.embedding(memory.embedding_model)(records.open_text(memory, sealed))
+        vector = custom_models.embedding(memory.embedding_model)(records.decrypt_text(memory, sealed))
         version.update(sealed_vector=records.seal_vector(memory, vector))
 
 
@@ -137,7 +137,7 @@ def in_search_index(person: Person) -> Iterator[Damage]:
     if index := SearchIndex.objects.filter(person=person).first():
         entries = index.entries.values_list("sealed", flat=True).iterator()
         if not all(_opens(index.cipher, sealed, "digest") for sealed in entries):
-            yield Damage(f"the search index of {person}", partial(indexing.start_afresh, Actor(person)))
+            yield Damage(f"the search index of {person}", partial(indexing.rebuild, Actor(person)))
 
 
 def in_imports(person: Person) -> Iterator[Damage]:
