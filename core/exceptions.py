@@ -30,8 +30,8 @@ class NotFound(Refusal):
 class Forbidden(Refusal):
     status = 403
 
-    def __init__(self, detail: str) -> None:
-        super().__init__("forbidden", detail)
+    def __init__(self, detail: str, code: str = "forbidden") -> None:
+        super().__init__(code, detail)
 
 
 class Busy(Refusal):

@@ -95,6 +95,11 @@ def find(actor: Actor, chat_headers: ChatHeaders, transcript: Transcript) -> Cha
     return ChatMatch(chat, again)
 
 
+def find_by_header(actor: Actor, chat_headers: ChatHeaders, transcript: Transcript) -> Chat | None:
+    """Return the chat that the request's id names, if there is one. Nothing is created."""
+    return _by_id(actor, chat_headers.chat) or queries.find(actor, key=transcript.key(chat_headers.chat))
+
+
 def record_failure(transcript: Transcript, message_id: UUID) -> None:
     Message.objects.filter(fingerprint=transcript.now, id=message_id).update(fingerprint=transcript.unanswered)
 

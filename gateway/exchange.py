@@ -13,12 +13,12 @@ from accounts.actor import Actor
 from chats import actions, commands, consent, prompts, turns
 from chats.models import Chat
 from chats.turns import Turn
-from core.exceptions import STORAGE_FAILURES
+from core.exceptions import STORAGE_FAILURES, Forbidden
 from gateway import chat_matching, message_text
 from gateway.chat_matching import Transcript
 from gateway.headers import ChatHeaders
 from language.commands import to_remember
-from memory.policy import Reason
+from memory.policy import LanguageModel, Reason, Switches
 from providers.catalogue import ConnectedModel
 
 NO_MEMORY = {"type": "refused", "detail": "This chat has no memory."}
@@ -71,6 +71,8 @@ def _with_memory(
     messages, model = request["messages"], exchange.served.model
     said = next((message for message in reversed(messages) if message.get("role") == "user"), None)
     if said is None or chat_headers.task or message_text.is_task(messages, bool(request.get("stream"))):
+        if actor and chat_headers.chat and not model.local:
+            _require_consent_for_task(actor, chat_headers, model)
         return messages
     if actor is None or chat_headers.channel:
         exchange.memory = "channel" if chat_headers.channel else "guest"
@@ -91,6 +93,13 @@ def _with_memory(
     exchange.memory = turn.withheld or ("sent" if turn.sent else "none")
     exchange.actor, exchange.chat, exchange.transcript, exchange.turn = actor, match.chat, transcript, turn
     return prompts.with_memory(messages, turn.instructions, turn.standing, closing)
+
+
+def _require_consent_for_task(actor: Actor, chat_headers: ChatHeaders, model: LanguageModel) -> None:
+    """An app's request for a title or tags quotes the chat inside one message, where no answer can be left out."""
+    chat = chat_matching.find_by_header(actor, chat_headers, Transcript(actor, chat_headers, [{"role": "user"}]))
+    if chat and consent.withholds_answers(chat, Switches.of(actor), model):
+        raise Forbidden("This chat's answers may quote notes, which this outside model may not get.", "earlier_answers")
 
 
 def _without_memory(messages: prompts.Messages, said: dict[str, Any], refusal: commands.Event) -> prompts.Messages:

@@ -9,7 +9,13 @@ from memory.note_index import NoteIndex
 
 LIFETIME = 3600  # An index expires this many seconds after its last change.
 
-_cache: PersonCache[NoteIndex] = PersonCache(LIFETIME)
+
+def _holds_deleted(person_id: UUID, index: NoteIndex) -> bool:
+    memory = find_row(Memory, pk=person_id, defer=("notes_key",))
+    return memory is None or (memory.erasures, memory.removals) != (index.erasures, index.removals)
+
+
+_cache: PersonCache[NoteIndex] = PersonCache(LIFETIME, _holds_deleted)
 
 
 def of(memory: Memory) -> NoteIndex:

@@ -30,7 +30,7 @@ class NoteIndex:
         self.model, self.erasures = model, erasures
         self.damaged: set[UUID] = set()  # These notes are left out because their rows cannot be read.
         self._lock = threading.RLock()
-        self._revision = self._removals = 0
+        self._revision = self.removals = 0
         self._ranker = Ranker(model=model)
         self._table = np.zeros(0, ROW)
         self._wordings: dict[int, Wording] = {}  # The key is the row.
@@ -50,10 +50,10 @@ class NoteIndex:
             if memory.revision <= self._revision:
                 return False
             gone: set[UUID] = set()
-            if memory.removals != self._removals and self._wordings:
+            if memory.removals != self.removals and self._wordings:
                 alive = set(memory.notes.values_list("sequence", flat=True))
                 gone = {w.note.id for w in self._wordings.values() if w.note.sequence not in alive}
-            if memory.removals != self._removals and self.damaged:
+            if memory.removals != self.removals and self.damaged:
                 self.damaged = set(memory.notes.filter(pk__in=self.damaged).values_list("pk", flat=True))
             changed, damaged = records.read_changed(memory, self._revision)
             read = {wording.note.id for wording, _ in changed}
@@ -67,7 +67,7 @@ class NoteIndex:
                 self._table = np.concatenate([self._table, np.zeros(more, ROW)])
             for wording, vector in changed:
                 self._add(wording, self._ranker.add(wording.text, vector, wording.cues))
-            self._revision, self._removals = memory.revision, memory.removals
+            self._revision, self.removals = memory.revision, memory.removals
             return True
 
     def count(self, view: NoteScope) -> int:

@@ -9,7 +9,7 @@ from accounts.actor import Actor
 from core.exceptions import NotFound
 from core.sql import get_row
 from language.ranking import Query
-from memory import index_cache, queries, scope
+from memory import index_cache, scope
 from memory.models import Memory, Note
 from memory.note_index import NoteIndex
 from memory.records import DecryptedNote, Wording
@@ -66,4 +66,4 @@ def count_in(actor: Actor, project: Project) -> int:
 
 
 def oldest_first(actor: Actor) -> list[DecryptedNote]:
-    return queries.listing(actor, queries.memory_of(actor))[::-1]
+    return listing(actor, memory_of(actor))[::-1]

@@ -14,7 +14,7 @@ def _search(actor: Actor, query: str, model: LanguageModel, chat: Chat) -> str:
     memory_report.record_looked_up(
         chat, memory_report.QUOTED, [f"{result.chat} {result.message}" for result in search.results]
     )
-    return history.as_text(actor, search, without=chat.pk)
+    return history.as_text(actor, search)
 
 
 SEARCH = ChatTool(

@@ -35,7 +35,7 @@ class CachedSearchIndex:
         self.id, self._model = stored.pk, stored.embedding_model
         self.size = 0
         self._lock = threading.Lock()
-        self._revision = self._shelvings = self._last_digest = -1
+        self._revision = self.shelvings = self._last_digest = -1
         self._index, self._secrets = HistoryIndex(), KnownSecrets()
         self._held = np.zeros((0, 2), np.int64)  # Each row holds a digest's number and its message's number.
         self._shelves: dict[Place, int] = {}
@@ -49,7 +49,7 @@ class CachedSearchIndex:
                 pass
             self._assign_shelves(stored)
             self._remove_deleted_messages(stored)
-            self._revision, self._shelvings, self.size = stored.revision, stored.shelvings, self._index.size
+            self._revision, self.shelvings, self.size = stored.revision, stored.shelvings, self._index.size
 
     def search(
         self, query: str, places: Collection[Place] | None, without: UUID | None, now: datetime, sensitive: bool
@@ -83,7 +83,7 @@ class CachedSearchIndex:
         Unless chats were archived or deleted, only the new ones are looked up.
         """
         rows, chats = Chat.objects.filter(person=stored.person_id), set(self._index.unshelved)
-        if stored.shelvings != self._shelvings or len(chats) > FEW_CHATS:
+        if stored.shelvings != self.shelvings or len(chats) > FEW_CHATS:
             chats = self._index.chats
         else:
             rows = rows.filter(pk__in=chats)
@@ -120,7 +120,11 @@ class CachedSearchIndex:
             yield pk, (entry.message, chat_id(entry.chat), entry.time, entry.digest)
 
 
-_cache: PersonCache[CachedSearchIndex] = PersonCache(LIFETIME)
+def _holds_deleted(person_id: UUID, index: CachedSearchIndex) -> bool:
+    return not SearchIndex.objects.filter(pk=index.id, shelvings=index.shelvings).exists()
+
+
+_cache: PersonCache[CachedSearchIndex] = PersonCache(LIFETIME, _holds_deleted)
 
 
 def of(stored: SearchIndex) -> CachedSearchIndex:

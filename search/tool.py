@@ -1,6 +1,5 @@
 """The tool `search_past_chats`, as the built-in chat and MCP give it to a model."""
 
-from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from accounts.actor import Actor
@@ -45,7 +44,7 @@ def search_for_model(
         return refusal.detail
 
 
-def as_text(actor: Actor, search: searching.SearchResults, without: UUID | None = None) -> str:
+def as_text(actor: Actor, search: searching.SearchResults) -> str:
     zone = ZoneInfo(actor.person.time_zone)
     return f"{QUOTES.around(_line(result, zone) for result in search.results)}\n{search.detail}".strip()
 

@@ -45,7 +45,7 @@ class TurnSerializer(WithheldSerializer):
     instructions = serializers.CharField(help_text="The project's. They lead the prompt.")
     standing = serializers.CharField(help_text="For the start of the prompt. The same on every turn.")
     recalled = serializers.CharField(help_text="For the end of the prompt.")
-    memory_report = serializers.ListField(child=serializers.UUIDField())
+    sent = serializers.ListField(child=serializers.UUIDField())
     withhold_answers = serializers.BooleanField(
         help_text="If true, leave other models' answers out of the prompt. They may quote notes."
     )
@@ -91,7 +91,7 @@ class ChatMemorySerializer(ChatSwitchesSerializer, WithheldSerializer):
     asks_consent = serializers.BooleanField(help_text="Whether to offer Send for this chat.")
     damaged = serializers.IntegerField(help_text="How many of the person's notes are damaged, and so left out.")
     waiting = serializers.IntegerField(help_text="How many notes a refresh would bring.")
-    memory_report = ListedNoteSerializer(many=True)
+    sent = ListedNoteSerializer(many=True)
     not_sent = ListedNoteSerializer(many=True)
     quoted = QuotedSerializer(many=True, help_text="Past messages that `search_past_chats` gave the model excerpts of.")
     exact_text = serializers.CharField(help_text="`standing` and `recalled`, with a gap for each note removed since.")

@@ -127,7 +127,11 @@ def test_the_gateway_keeps_earlier_answers_from_an_outside_model(ada, servers):
     assert answer["X-Remembrancer-Earlier-Answers"] == "withheld"
     ask("north", assistant(), {"role": "user", "content": "Go on"})
     assert ("Juniper" in given(north), "Here is my answer." in given(north)) == (False, True)
+    title = {"model": "north", "messages": [{"role": "user", "content": f"Give this a title: {QUOTING}"}]}
+    task = {"X-Chat-Id": "one", "X-Task": "title"}
+    assert ada.send("POST", "/v1/chat/completions", title, **task).json()["error"]["code"] == "earlier_answers"
     allow(ada, answer["X-Remembrancer-Chat"])
+    assert ada.send("POST", "/v1/chat/completions", title, **task).status_code == 200
     assert "X-Remembrancer-Earlier-Answers" not in ask("north")
     assert QUOTING in given(north)
 
