@@ -21,6 +21,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from core.models import JobLease
+from core.sql import find_row
 
 LEASE = timedelta(seconds=15)  # A running job renews its lease, so a dead worker's jobs wait this long.
 RETRY = timedelta(minutes=1)  # A failed job waits this long.
@@ -89,7 +90,7 @@ def run(name: str, person_id: UUID | str) -> None:
     start, fields = time.perf_counter(), {"job": name, "person": str(person_id)}
     try:
         with _renewing(lease):
-            if person := get_user_model().objects.filter(pk=person_id).first():
+            if person := find_row(get_user_model(), pk=person_id):
                 JOBS[name].work(person)
     except Exception:
         log.exception("A job failed.", extra={"fields": fields})

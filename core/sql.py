@@ -4,12 +4,13 @@ Those are the few lookups and writes of every turn, and the writes of many rows 
 """
 
 from collections.abc import Callable, Sequence
-from datetime import UTC
-from functools import cache
+from datetime import UTC, date, datetime
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.utils import timezone
 
 from core.damaged_rows import CONVERSION_ERRORS
 from core.exceptions import Unreadable
@@ -28,7 +29,7 @@ def query(sql: str, *values: Any) -> list[tuple]:
 def find_row(model: type[Row], *, for_update: bool = False, defer: tuple[str, ...] = (), **equal: Any) -> Row | None:
     """Like `model.objects.filter(**equal).first()`, for columns that are unique together."""
     database, where = _database(), _fields(model, tuple(equal))
-    sql, names, converters = _select(model, where, defer)
+    sql, names, converters = _select(model, where, defer, database.vendor)
     if for_update and database.vendor == "postgresql":  # SQLite needs no row lock, because it has one writer at a time.
         sql += " FOR UPDATE"
     try:
@@ -121,18 +122,32 @@ def _fields(model: type[models.Model], names: tuple[str, ...]) -> tuple[models.F
 
 
 @cache
-def _select(model: type[models.Model], where: Fields, defer: tuple[str, ...]) -> tuple[str, list[str], list[tuple]]:
-    """Return the statement, its column names, and a converter for each column that needs one."""
+def _select(model: type[models.Model], where: Fields, defer: tuple[str, ...], vendor: str) -> tuple[str, list, list]:
+    """Return the statement, the names of its columns, and a converter for each position that needs one."""
     fields = [field for field in model._meta.concrete_fields if field.name not in defer]
-    sql = f'SELECT {_columns(fields)} FROM "{model._meta.db_table}" WHERE {_columns(where, " = %s", " AND ")}'
-    converters = [(place, convert) for place, field in enumerate(fields) if (convert := _converter(field))]
+    # The plus sign makes SQLite return a date as the text that it stores.
+    as_text = [vendor == "sqlite" and isinstance(field, models.DateField) for field in fields]
+    columns = ", ".join(f'{"+" * is_text}"{field.column}"' for field, is_text in zip(fields, as_text, strict=True))
+    sql = f'SELECT {columns} FROM "{model._meta.db_table}" WHERE {_columns(where, " = %s", " AND ")}'
+    converters = [(place, convert) for place, field in enumerate(fields) if (convert := _converter(field, vendor))]
     return sql, [field.attname for field in fields], converters
 
 
-def _converter(field: Any) -> Callable[[Any], Any] | None:
-    """SQLite returns ids as text, booleans as numbers, and UTC times without a time zone."""
+def _converter(field: Any, vendor: str) -> Callable[[Any], Any] | None:
+    """SQLite returns ids and dates as text, and booleans as numbers."""
     if hasattr(field, "from_db_value"):
         return lambda value: field.from_db_value(value, None, _database())
-    if isinstance(field, models.DateTimeField):
-        return lambda value: value if value.tzinfo else value.replace(tzinfo=UTC)
+    if vendor != "sqlite":
+        return None
+    if isinstance(field, models.DateField):
+        return partial(_date, field)
     return field.to_python if isinstance(field, models.UUIDField | models.BooleanField | models.ForeignKey) else None
+
+
+def _date(field: models.DateField, text: Any) -> date:
+    """A damaged date reads as now, as `doctor` would repair it. It must not lock anyone out or stop the server."""
+    try:
+        moment = datetime.fromisoformat(text).replace(tzinfo=UTC)
+    except (ValueError, TypeError):
+        moment = timezone.now()
+    return moment if isinstance(field, models.DateTimeField) else moment.date()

@@ -99,6 +99,8 @@ def read_changed(memory: Memory, after_revision: int) -> tuple[list[tuple[Wordin
         except Unreadable:
             log.error("Row %s of NoteVersion is damaged, and is left out. Run `remembrancer doctor`.", pk)
             unread.append(pk)
+    if unread and not Memory.objects.filter(pk=memory.pk, erasures=memory.erasures).exists():
+        raise Unreadable("The key or the embedding model has been replaced since this request read it.")
     damaged = set(readable(versions.filter(pk__in=unread, until=None).values_list("note", flat=True)) if unread else ())
     return [(wording, vector) for wording, vector in found if wording.note.id not in damaged], damaged
 

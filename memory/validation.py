@@ -15,13 +15,17 @@ from memory.models import Memory
 MAX_RAW_LENGTH = 100 * MAX_NOTE
 
 
+def note_text(text: str) -> str:
+    """Tidy a text, unless it is so long that no tidying could make it fit a note."""
+    return tidy(text) if len(text) <= MAX_RAW_LENGTH else text
+
+
 class CheckedText:
     """A candidate text for a note. The slow checks run here, before the write takes any lock."""
 
     def __init__(self, text: str, keep_anyway: bool = False, cues: str = "") -> None:
         give_way()
-        # Tidying removes spaces and joins accents, but it never shrinks a real text this much.
-        self.text, self.cues = tidy(text) if len(text) <= MAX_RAW_LENGTH else text, cues
+        self.text, self.cues = note_text(text), cues
         self._fault = _fault(self.text)
         self.query = Query(self.text[:MAX_NOTE])
         if self._fault is None:

@@ -98,7 +98,7 @@ def skipping_unloadable_rows() -> Iterator[None]:
     """End the block quietly if one of Django's converters fails on a damaged value."""
     try:
         yield
-    except (ValueError, TypeError, AttributeError, DataError):
+    except (ValueError, TypeError, AttributeError, DataError, Unreadable):
         pass
     except OperationalError as error:
         if "Could not decode" not in str(error):

@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 
 from django.conf import settings
-from django.core.exceptions import MiddlewareNotUsed
 from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.http import require_safe
@@ -61,10 +60,9 @@ REQUESTS = Histogram(
 
 
 def measure(get_response: Handler) -> Handler:
-    if not (settings.METRICS_TOKEN or log.isEnabledFor(logging.INFO)):
-        raise MiddlewareNotUsed
-
     def middleware(request: HttpRequest) -> HttpResponse:
+        if not (settings.METRICS_TOKEN or log.isEnabledFor(logging.INFO)):
+            return get_response(request)
         start = time.perf_counter()
         response = get_response(request)
         seconds = time.perf_counter() - start

@@ -1,7 +1,7 @@
 """Imports only add, and store everything or nothing."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
@@ -9,14 +9,13 @@ from uuid import UUID
 
 from accounts.actor import Actor
 from core.exceptions import Refusal
-from language.tidy import tidy
 from memory import index_cache, scope
 from memory.change import Origin, changing
 from memory.models import Memory, Source
 from memory.note_index import NoteIndex
 from memory.policy import Switches, Use
 from memory.scope import Place
-from memory.validation import CheckedText
+from memory.validation import CheckedText, note_text
 from projects import actions as project_actions
 from projects import queries as projects
 from transfer.formats import chatgpt
@@ -64,7 +63,7 @@ def preview(actor: Actor, entries: list[ImportEntry], project: UUID | None = Non
     """Return what an import would do, without storing anything."""
     switches = Switches.of(actor)
     switches.require(Use.IMPORT)
-    places = _known_places(actor, entries, project)
+    entries, places = _tidied(entries), _known_places(actor, entries, project)
     if len(entries) > MAX_PREVIEWED:
         raise Refusal("too_many_lines", f"This holds {len(entries):,} notes, and {MAX_PREVIEWED:,} is the most.")
     index = index_cache.of(switches.memory)
@@ -78,7 +77,7 @@ def preview(actor: Actor, entries: list[ImportEntry], project: UUID | None = Non
             fate, code, detail = LineOutcome.REFUSED, refusal.code, refusal.detail
         ticked, name = fate is LineOutcome.ADDED and not entry.doubtful, entry.section.name if entry.section else None
         return PreviewLine(
-            entry.line, tidy(entry.text), fate, code, detail, entry.split, ticked, name, entry.fields.get("created_at")
+            entry.line, entry.text, fate, code, detail, entry.split, ticked, name, entry.fields.get("created_at")
         )
 
     free = switches.note_limit(actor) - index.count(scope.everything(switches.memory))
@@ -108,19 +107,19 @@ def import_notes(
     switches = Switches.of(actor)
     use = Use.IMPORT if source is Source.IMPORT else Use.SAVE
     switches.require(use)
-    places = _known_places(actor, entries, project)
+    entries, places = _tidied(entries), _known_places(actor, entries, project)
     _require_some(entries)
 
     # The checks are slow, so they run before the lock is taken. Their results are evaluated again under the lock.
     fresh, _ = _split_new_and_repeated(entries, places, index_cache.of(switches.memory), switches.memory)
     _require_fit(len(fresh), switches.note_limit(actor))
-    checked = {entry.line: CheckedText(entry.text, tidy(entry.text) in keep_anyway) for entry in fresh}
+    checked = {entry.line: CheckedText(entry.text, entry.text in keep_anyway) for entry in fresh}
 
     with changing(actor) as change:
         change.switches.require(use)
         fresh, repeated = _split_new_and_repeated(entries, places, change.index, change.memory)
         pairs = [(entry, checked.get(entry.line) or CheckedText(entry.text)) for entry in fresh]
-        _require_passing(entries, {text.text: text.refusal(change.memory) for _, text in pairs})
+        _require_passing(entries, {entry.text: text.refusal(change.memory) for entry, text in pairs})
         _require_fit(len(fresh), change.free_places())
         for section in dict.fromkeys(entry.section for entry in fresh if entry.section not in places):
             assert section is not None
@@ -129,6 +128,10 @@ def import_notes(
         change.insert([(change.draft(text, places[e.section], origin, **_fields(e)), text) for e, text in pairs])
         change.renew(repeated)
     return Imported(added=len(fresh), skipped=len(entries) - len(fresh))
+
+
+def _tidied(entries: list[ImportEntry]) -> list[ImportEntry]:
+    return [replace(entry, text=note_text(entry.text)) for entry in entries]
 
 
 def _fields(entry: ImportEntry) -> dict[str, Any]:
@@ -162,7 +165,7 @@ def _split_new_and_repeated(
     fresh: dict[tuple[Place | ProjectRef, str], ImportEntry] = {}
     repeated = []
     for entry in entries:
-        place, text = places.get(entry.section, entry.section), tidy(entry.text)
+        place, text = places.get(entry.section, entry.section), entry.text
         if not isinstance(place, ProjectRef) and (place, text) in kept:
             repeated.append(kept[place, text])
         else:
@@ -176,7 +179,7 @@ def _require_some(entries: list[ImportEntry]) -> None:
 
 
 def _require_passing(entries: list[ImportEntry], refusals: dict[str, Refusal | None]) -> None:
-    failing = [{"line": e.line, **refusal.as_dict()} for e in entries if (refusal := refusals.get(tidy(e.text)))]
+    failing = [{"line": e.line, **refusal.as_dict()} for e in entries if (refusal := refusals.get(e.text))]
     if failing:
         count = "1 line was" if len(failing) == 1 else f"{len(failing):,} lines were"
         raise Refusal(failing[0]["code"], f"Nothing was stored, because {count} refused.", lines=failing)

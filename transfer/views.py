@@ -16,8 +16,8 @@ from accounts.decorators import page
 from core.exceptions import NotFound, Refusal
 from core.json import write_json
 from core.views import cleaned
-from language.tidy import tidy
 from memory.models import Kind, Source
+from memory.validation import note_text
 from transfer import importing
 from transfer.formats import detection
 from transfer.formats.common.entries import ImportEntry
@@ -74,7 +74,7 @@ def review(
         anyway = set(request.POST.getlist("anyway"))
         ticked = anyway.union(request.POST.getlist("line"))
         ticks = {entry.line for entry in entries if str(entry.line) in ticked}
-        kept = {tidy(entry.text) for entry in entries if str(entry.line) in anyway}
+        kept = {note_text(entry.text) for entry in entries if str(entry.line) in anyway}
         try:
             result = importing.import_notes(actor, importing.chosen(entries, ticks), project, kept)
         except Refusal as refusal:
@@ -105,7 +105,7 @@ def _store(
     except NotFound:
         raise
     except Refusal as refusal:
-        texts = {entry.line: tidy(entry.text) for entry in entries}
+        texts = {entry.line: note_text(entry.text) for entry in entries}
         failing = [line | {"text": texts[line["line"]]} for line in refusal.extra.get("lines", [])]
         return render(request, "transfer/import_refused.html", {"refusal": refusal, "failing": failing, "kept": kept})
     return _report_success(request, verb, result)

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -11,9 +12,9 @@ from accounts.api.base import CHAT, READ, BaseAPIView, open_to
 from accounts.models import Installation
 from chats import commands, consent, memory_report, snapshots
 from chats.api.serializers import (
-    AboutModelSerializer,
     ChatMemoryChangeSerializer,
     ChatMemorySerializer,
+    ModelNameSerializer,
     RememberThisSerializer,
 )
 from memory.api.serializers import SavedNoteSerializer, describe_saved, status_of
@@ -23,10 +24,11 @@ from providers import catalogue
 
 class ChatMemoryView(BaseAPIView):
     @open_to(CHAT, READ)
-    @extend_schema(parameters=[AboutModelSerializer], responses=ChatMemorySerializer)
+    @extend_schema(parameters=[ModelNameSerializer], responses=ChatMemorySerializer)
     def get(self, request: Request, id: UUID) -> Response:
         """What the last turn gave the model, and why each other note was not sent."""
-        model = _named(AboutModelSerializer().run_validation(request.query_params))
+        name = ModelNameSerializer().run_validation(request.query_params).get("model")
+        model = _identify(name) if name else None
         return Response(memory_report.report(self.actor, id, model))
 
     @open_to(CHAT)
@@ -34,7 +36,7 @@ class ChatMemoryView(BaseAPIView):
     def patch(self, request: Request, id: UUID) -> Response:
         """Switch memory for this chat, or allow its notes to go to one outside connection."""
         body = self.read(ChatMemoryChangeSerializer)
-        model = _named(body)
+        model = _identify(**body["model"]) if "model" in body else None
         if "enabled" in body:
             snapshots.set_enabled(self.actor, id, body["enabled"])
         if "send_outside" in body:
@@ -44,12 +46,12 @@ class ChatMemoryView(BaseAPIView):
 
 class ChatMemoryRefreshView(BaseAPIView):
     @open_to(CHAT)
-    @extend_schema(request=AboutModelSerializer, responses=ChatMemorySerializer)
+    @extend_schema(request=None, responses=ChatMemorySerializer)
     def post(self, request: Request, id: UUID) -> Response:
         """Take in the notes and wordings that are newer than this chat's snapshot."""
-        model = _named(self.read(AboutModelSerializer))
+        self.read(serializers.Serializer)
         snapshots.refresh(self.actor, id)
-        return Response(memory_report.report(self.actor, id, model))
+        return Response(memory_report.report(self.actor, id))
 
 
 class RememberThisView(BaseAPIView):
@@ -61,9 +63,7 @@ class RememberThisView(BaseAPIView):
         return Response(describe_saved(saved), status_of(saved))
 
 
-def _named(values: dict[str, Any]) -> LanguageModel | None:
-    if not (name := values.get("model")):
-        return None
+def _identify(name: str, **described: Any) -> LanguageModel:
     installation = Installation.current()
     connected = catalogue.find(installation, name)
-    return connected.model if connected else catalogue.identify(installation, name)
+    return connected.model if connected else catalogue.identify(installation, name, **described)

@@ -60,13 +60,13 @@ class ChatSwitchesSerializer(serializers.Serializer):
     )
 
 
-class AboutModelSerializer(serializers.Serializer):
+class ModelNameSerializer(serializers.Serializer):
     model = StrictCharField(max_length=300, required=False, help_text="The name of the model that is asked about.")
 
 
 @extend_schema_serializer(component_name="ChatSwitches")
-class ChatMemoryChangeSerializer(ChatSwitchesSerializer, AboutModelSerializer):
-    pass
+class ChatMemoryChangeSerializer(ChatSwitchesSerializer):
+    model = LanguageModelSerializer(required=False, help_text="The model that the consent and the answer are about.")
 
 
 class ListedNoteSerializer(serializers.Serializer):

@@ -16,7 +16,7 @@ def test_only_a_hash_of_a_token_is_stored(ada):
     assert ada.token.removeprefix("rmb_") not in repr(list(Token.objects.values()))
 
 
-@pytest.mark.parametrize("header", ["", "Bearer", "Bearer rmb_unknown", "Bearer é\x7f", "Basic YTpi", "Bearer a b"])
+@pytest.mark.parametrize("header", ["", "Bearer", "Bearer rmb_unknown", "Bearer é", "Basic YTpi", "Bearer a b"])
 def test_a_missing_or_malformed_token_is_a_401(site, header):
     response = Client().get("/api/v1/notes/", headers={"Authorization": header})
     assert (response.status_code, response.json()["code"]) == (401, "not_authenticated")

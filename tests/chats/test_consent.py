@@ -48,7 +48,7 @@ def test_consent_holds_for_the_connection_that_was_asked_about(ada, servers):
     assert withheld(ada, chat, "north", "south", "my own", "home") == [None, "outside_ask", "outside_ask", None]
     reports = [ada.ok("GET", f"chats/{chat}/memory/?model={name}") for name in ("north", "south")]
     assert [(each["send_outside"], each["asks_consent"]) for each in reports] == [(True, False), (False, True)]
-    allow(ada, chat, model="south")
+    allow(ada, chat, model={"name": "south"})
     assert withheld(ada, chat, "north", "south") == [None, None]
     allow(ada, chat, send_outside=False)
     assert withheld(ada, chat, "north", "south") == ["outside_ask"] * 2
@@ -65,13 +65,13 @@ def test_a_frontends_own_models_count_as_one(ada, servers):
 
 
 def test_consent_ends_when_the_connection_is_pointed_at_another_server(owner, ada, servers, model_server):
-    allow(ada, chat := ada.chat(), model="north")
+    allow(ada, chat := ada.chat(), model={"name": "north"})
     model_server.pages = servers["north"].pages
     owner.ok("PATCH", f"org/connections/{servers['north'].id}/", {"base_url": model_server.url})
     assert withheld(ada, chat, "north") == ["outside_ask"]
 
 
-@pytest.mark.parametrize("consent", [{}, {"model": "north"}], ids=["to no model yet", "to another"])
+@pytest.mark.parametrize("consent", [{}, {"model": {"name": "north"}}], ids=["to no model yet", "to another"])
 def test_an_outside_learning_model_needs_its_own_consent(owner, ada, servers, work, consent):
     owner.ok("PATCH", "org/", {"learning_model": "south", "learn_when": "turn"})
     allow(ada, chat := ada.chat(), **consent)

@@ -141,7 +141,7 @@ def test_the_outside_rule_holds(ada, connect, later, choice, owner_allows, for_t
     ada.turn(SAID, chat)
     Installation.objects.update(learning_model="scripted", allow_outside_models=owner_allows)
     ada.ok("PATCH", "settings/", {"outside_models": choice})
-    ada.ok("PATCH", f"chats/{chat}/memory/", {"send_outside": for_this_chat, "model": "scripted"})
+    ada.ok("PATCH", f"chats/{chat}/memory/", {"send_outside": for_this_chat, "model": {"name": "scripted"}})
     later()
     assert bool(server.completions) == is_asked
     assert ("My home is in Turin" if is_asked else BY_THE_BUILT_IN_LEARNER) in ada.texts()

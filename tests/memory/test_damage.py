@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from playwright.sync_api import expect
 
+from accounts.tasks import heartbeat
 from chats.models import Chat, Message
 from core.sql import query
 from memory import index_cache
@@ -97,3 +98,20 @@ def test_a_damaged_title_message_or_index_entry_leaves_the_other_chats_working(a
     found = ada.ok("POST", "history/search/", {"query": "ferry", "model": LOCAL})
     assert sound in [result["chat"] for result in found["results"]]
     assert "Mljet" in ada.signed_in().get("/settings/data/export/").text
+
+
+@on_sqlite
+def test_a_damaged_date_on_an_account_or_the_installation_stops_no_turn_and_no_job(ada, work):
+    ada.add(KAYAK)
+    dates = {
+        "accounts_installation": "worker_seen_at",
+        "accounts_token": "last_used_on",
+        "accounts_person": "created_at",
+    }
+    for table, column in (dates | {"memory_memory": "visited_at"}).items():
+        query(f"UPDATE {table} SET {column} = '2027-01-94'")
+    ada.ok("PATCH", "settings/", {"search_past_chats": True})
+    assert KAYAK in given(ada)
+    heartbeat()
+    work()
+    assert IndexedMessage.objects.count() == 1

@@ -127,7 +127,7 @@ def test_after_rotate_key_the_running_server_works_and_nothing_needs_the_old_key
     bram.ok("POST", "erase/", {"confirm": "DELETE", "scope": "all"})  # the running server makes a key
 
     new = Fernet((server.home / "master.key").read_text())
-    assert len([new.decrypt(value) for value in wrapped_values(server)]) == len(before) + 2
+    assert len([new.decrypt(value) for value in wrapped_values(server)]) == len(before) + 3
     assert not any(value.encode() in content for value in before for content in contents(server.home).values())
     assert [path.read_text() for path in server.home.glob("retired-*.key")] == [old]
 

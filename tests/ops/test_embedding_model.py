@@ -71,7 +71,7 @@ def recalled(caller, query):
 
 
 def widths(caller):
-    return {len(vector) for _, vector in records.read_changed(Memory.objects.get(pk=caller.person.pk), 0)}
+    return {len(vector) for _, vector in records.read_changed(Memory.objects.get(pk=caller.person.pk), 0)[0]}
 
 
 def test_people_keep_their_model_until_they_are_converted_and_new_people_take_the_new_one(

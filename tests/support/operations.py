@@ -28,7 +28,7 @@ def fails(server, *arguments):
     """All that the command said."""
     done = server.run(*map(str, arguments))
     assert done.returncode == 1, done.stdout + done.stderr
-    assert "Traceback" not in done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
     return done.stdout + done.stderr
 
 

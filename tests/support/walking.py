@@ -140,7 +140,7 @@ def spare_numbers():
         EmailAddress.objects.filter(user=PersonFactory()).update(verified=False)
     rows = [
         Plan.objects.get_or_create(name="Spare")[0],
-        SharedApp.objects.get_or_create(name="Spare", kind=SharedApp.Software.OTHER, digest="unknown")[0],
+        SharedApp.objects.get_or_create(name="Spare", kind=SharedApp.Software.OTHER)[0],
         invitations.open_invitations().first(),
         EmailAddress.objects.filter(verified=False).first(),
     ]

@@ -7,10 +7,11 @@ import { $, button, heading, hint, safely } from "./parts.js";
 const SHOWN = 100;
 
 /** The model that the next message goes to. Another app's chat has none here, so its last one is meant. */
-const nextModel = (chat) => (chat.app || !$("model").value ? {} : { model: $("model").value });
+const nextModel = (chat) => (chat.app ? "" : $("model").value);
+const aboutNextModel = (chat) => (nextModel(chat) ? { model: { name: nextModel(chat) } } : {});
 
 export async function updateChip(chat) {
-  const memory = await call("GET", `chats/${chat.id}/memory/?${new URLSearchParams(nextModel(chat))}`);
+  const memory = await call("GET", `chats/${chat.id}/memory/?model=${encodeURIComponent(nextModel(chat))}`);
   label(memory);
   return memory;
 }
@@ -20,7 +21,7 @@ export async function openChip(chat) {
 }
 
 export async function allowOutside(chat, allowed = true) {
-  const memory = await call("PATCH", `chats/${chat.id}/memory/`, { send_outside: allowed, ...nextModel(chat) });
+  const memory = await call("PATCH", `chats/${chat.id}/memory/`, { send_outside: allowed, ...aboutNextModel(chat) });
   label(memory);
   return memory;
 }
@@ -36,9 +37,8 @@ function label(memory) {
 
 function show(chat, memory, focus) {
   const change = (method, path, body) => async (event) => {
-    const changed = await call(method, `chats/${chat.id}/memory/${path}`, { ...body, ...nextModel(chat) });
-    label(changed);
-    show(chat, changed, event.target.id);
+    await call(method, `chats/${chat.id}/memory/${path}`, { ...body, ...aboutNextModel(chat) });
+    show(chat, await updateChip(chat), event.target.id);
   };
   const toggle = (id, text, about, name) => {
     const box = element("input", { type: "checkbox", role: "switch", id, checked: memory[name], disabled: memory.temporary });
