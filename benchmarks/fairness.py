@@ -1,6 +1,6 @@
 """One person's turns while another sends the heaviest requests of each kind, ten at a time, under a 1.5 GB cap.
 
-FAIRNESS_SECONDS sets how long each kind is sent (10), and FAIRNESS_KINDS picks those whose names hold a word.
+FAIRNESS_SECONDS sets how long each kind is sent (20), and FAIRNESS_KINDS picks those whose names hold a word.
 """
 
 import multiprocessing
@@ -22,7 +22,7 @@ from tests.support.server import Client, Server
 from training import material
 
 AT_ONCE = 10
-SECONDS = float(os.environ.get("FAIRNESS_SECONDS", 10))
+SECONDS = float(os.environ.get("FAIRNESS_SECONDS", 20))
 PAUSE = 0.05  # between two turns, so that a long stall is not outweighed by a burst of quick ones
 KINDS = [kind for kind in heavy_requests.KINDS if os.environ.get("FAIRNESS_KINDS", "") in kind]
 

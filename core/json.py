@@ -3,13 +3,14 @@
 import io
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from typing import Any
 
 import ijson
 import orjson
+import pydantic_core
 
 from core.exceptions import Refusal, TooLarge
+from core.pacing import give_way
 
 MAX_DEPTH = 64
 MAX_VALUES = 500_000  # A value can take two bytes in the body and up to 200 once it is parsed.
@@ -21,8 +22,10 @@ def read_json(raw: bytes | str) -> Any:
     if isinstance(raw, bytes) and has_too_many_values(raw):
         raise TooLarge(f"The JSON holds more than {MAX_VALUES:,} values.")
     try:
-        data = orjson.loads(raw)
-    except orjson.JSONDecodeError as error:
+        data = parse_json(raw)
+    except ValueError as error:
+        if "recursion limit" in str(error):
+            raise _too_deep() from None
         raise Refusal("malformed_json", f"This is not valid JSON: {error}.") from None
     level = [data]
     for _ in range(MAX_DEPTH + 1):
@@ -30,7 +33,16 @@ def read_json(raw: bytes | str) -> Any:
         if not containers:
             return data
         level = [child for item in containers for child in (item.values() if isinstance(item, dict) else item)]
-    raise Refusal("too_deep", f"The JSON is nested more than {MAX_DEPTH} levels deep.")
+    raise _too_deep()
+
+
+def parse_json(raw: bytes | str) -> Any:
+    """orjson is not used for this, since it first reserves twelve times the input's size."""
+    return pydantic_core.from_json(raw, allow_inf_nan=False, cache_strings=False)
+
+
+def _too_deep() -> Refusal:
+    return Refusal("too_deep", f"The JSON is nested more than {MAX_DEPTH} levels deep.")
 
 
 def has_too_many_values(raw: bytes) -> bool:
@@ -40,7 +52,12 @@ def has_too_many_values(raw: bytes) -> bool:
         return False
     values = (event for event, _ in ijson.basic_parse(io.BytesIO(raw), use_float=True) if event not in _NOT_VALUES)
     with suppress(ijson.JSONError):
-        return next(islice(values, MAX_VALUES, None), None) is not None
+        for count, _ in enumerate(values):
+            if count == MAX_VALUES:
+                return True
+            if not count % 1000:
+                give_way()
+        return False
     return True  # The values cannot be counted, so it is not safe to build them.
 
 

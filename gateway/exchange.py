@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import orjson
+import pydantic_core
 from django.urls import reverse
 
 from accounts import installation
@@ -60,7 +60,7 @@ class Exchange:
 def begin(actor: Actor | None, headers: Mapping[str, str], request: dict[str, Any], served: ConnectedModel) -> Exchange:
     exchange = Exchange(served, memory="task")
     messages = _with_memory(exchange, actor, ChatHeaders.of(headers), request)
-    exchange.payload = orjson.dumps(request | {"model": served.offer.name, "messages": messages})
+    exchange.payload = pydantic_core.to_json(request | {"model": served.offer.name, "messages": messages})
     return exchange
 
 

@@ -11,7 +11,7 @@ import orjson
 
 from core import pacing, request_state
 from core.exceptions import Busy
-from core.json import has_too_many_values
+from core.json import has_too_many_values, parse_json
 from core.request_state import MEGABYTE, MemoryBudget
 from providers import client
 from providers.models import Connection
@@ -44,8 +44,8 @@ async def read_body(response: httpx2.Response, connection: Connection) -> bytes:
 
 
 def parsed(raw: bytes) -> dict[str, Any]:
-    with suppress(orjson.JSONDecodeError):
-        if not has_too_many_values(raw) and isinstance(data := orjson.loads(raw), dict):
+    with suppress(ValueError):
+        if not has_too_many_values(raw) and isinstance(data := parse_json(raw), dict):
             return data
     return {}
 

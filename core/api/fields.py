@@ -31,6 +31,11 @@ class StrictBooleanField(StrictField, serializers.BooleanField):
 class StrictIntegerField(StrictField, serializers.IntegerField):
     json_type, expected = int, "a whole number"
 
+    def to_internal_value(self, data: Any) -> int:
+        if data.bit_length() > 64:
+            raise serializers.ValidationError("This number is too large.")
+        return super().to_internal_value(data)
+
 
 class StrictUUIDField(StrictField, serializers.UUIDField):
     json_type, expected = str, "an id, as a string"

@@ -13,7 +13,7 @@ UNREADABLE = {
     b'{"text": "\\ud800"}': "malformed_json",
     b'{"text": "\xff"}': "malformed_json",
     b'{"text": NaN}': "malformed_json",
-    b"[" * 100_000: "malformed_json",
+    b"[" * 100_000: "too_deep",
     b'{"a":' * 100 + b"1" + b"}" * 100: "too_deep",
     b"[]": "invalid",
     b"null": "invalid",

@@ -65,11 +65,14 @@ def test_each_chat_goes_to_the_one_token_that_could_have_started_it(install, mod
     phones = old.add_chat("Phone", 12, key=old.cipher.fingerprint(b"one", "chat None Phone"), send_outside=1)
     nobodys = [old.add_chat("Phone", 5), old.add_chat("Claude", 12, key="imported"), old.add_chat("Twin", 12)]
     old.insert("chats_importedchat", {"person_id": old.person, "key": "imported", "learned": 0, "kept": 0})
+    app = old.database.execute("UPDATE accounts_sharedapp SET created_at = '2026-01-01' RETURNING name").fetchone()[0]
+    shared, tokens["namesake of the app"] = old.add_chat(app, 12), old.add_token(app, 20)
     old.database.close()
 
     server.start()
-    assert [reached(server, token) for token in tokens.values()] == [[phones], [], [], []]
+    assert [reached(server, token) for token in tokens.values()] == [[phones], [], [], [], []]
     assert set(nobodys) <= set(reached(server, known["token"]))
+    assert [(uuid.UUID(shared).hex,)] == sql(server, "SELECT id FROM chats_chat WHERE shared_app_id IS NOT NULL")
     phone = Client(server.port, tokens["Phone"])
     asking = {"model": "scripted", "messages": [{"role": "user", "content": "Hello"}]}
     assert phone.open("POST", "/v1/chat/completions", asking, X_Chat_Id="one").headers["X-Remembrancer-Chat"] == phones
