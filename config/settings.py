@@ -66,8 +66,6 @@ LONG_REQUESTS = [
     r"/settings/(memory/(import|first|files/change|files/zip)|moving-in/offers|data/export)/",
 ]
 INDEX_CACHE_BYTES = env.whole("REMEMBRANCER_CACHE_MB", 128, least=1) * MEGABYTE
-# A turn gives up Python's lock at each query. Beside a busy thread, it would by default wait 5 ms each time.
-THREAD_SWITCH_SECONDS = 0.0001
 WEB_THREADS = env.whole("REMEMBRANCER_WEB_THREADS", 8, least=2)
 
 EMBEDDING_MODEL = env.text("REMEMBRANCER_EMBEDDING_MODEL")  # a hub name or a folder; empty for the built-in one
@@ -129,7 +127,7 @@ CELERY_TASK_ROUTES = {
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False
 CELERY_WORKER_POOL = "threads"  # they share one copy of the embedding model
-CELERY_WORKER_CONCURRENCY = env.whole("REMEMBRANCER_JOB_THREADS", 8, least=1)
+CELERY_WORKER_CONCURRENCY = env.whole("REMEMBRANCER_JOB_THREADS", 4, least=1)
 CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = bool(REDIS_URL)  # a folder cannot broadcast
 CELERY_DB_REUSE_MAX = 1000  # tasks that a database connection serves

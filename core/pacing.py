@@ -4,6 +4,7 @@ Python runs one thread at a time, so even one costly request slows all the other
 """
 
 import asyncio
+import sys
 import time
 from collections import Counter
 from collections.abc import AsyncIterator
@@ -26,7 +27,11 @@ ACTIVE_SECONDS = 0.5  # how long a person counts as being served after their las
 BYTES_A_SECOND = 20 * MEGABYTE
 PAUSE_FACTOR = 3  # a costly call pauses for at most this many times as long as it has worked
 PAUSE_STEP, MAX_PAUSE_SECONDS = 0.002, 0.1
+# A turn gives up Python's lock at each query, and beside a busy thread waits this long to get it back. Switching
+# quickly costs a sixth of the throughput, so it is done only for a while after some costly work.
+USUAL_SWITCH_SECONDS, QUICK_SWITCH_SECONDS, QUICK_FOR_SECONDS = 0.001, 0.0001, 6
 
+_quick_until = 0.0
 _last_served: dict[str, float] = {}  # the two latest people
 _in_short_calls: Counter[str] = Counter()
 _transferred_until: TTLCache[str, float] = TTLCache(10_000, 60)
@@ -72,6 +77,7 @@ class Pacer:
         person, is_held = state.person, False
         spending = self._spending[person] = self._spending.get(person) or Spending()
         try:
+            _set_switching(is_costly=state.is_long)
             await spending.paid_off(state)
             if _others_are_served(person):
                 with suppress(TimeoutError):
@@ -86,6 +92,7 @@ class Pacer:
 
     def charge(self, person: str, seconds: float) -> None:
         now = time.monotonic()
+        _set_switching(is_costly=seconds > FREE_SECONDS)
         if seconds > FREE_SECONDS and _others_are_served(person):
             spending = self._spending[person] = self._spending.get(person) or Spending()
             latest = now + BURST_SECONDS / SHARE + MAX_WAIT_SECONDS
@@ -100,6 +107,7 @@ class Pacer:
 async def pace_transfer(size: int) -> None:
     """Call this after each part of a large body or reply, since reading them takes the event loop's time."""
     if _others_are_served(person := request_state.current().person):
+        _set_switching(is_costly=True)
         now = time.monotonic()
         until = _transferred_until[person] = max(_transferred_until.get(person, now), now) + size / BYTES_A_SECOND
         await asyncio.sleep(until - now)
@@ -111,10 +119,18 @@ def give_way() -> None:
     if state.client_left:
         raise ClientLeft
     if timer and timer.cost > FREE_SECONDS and not connection.in_atomic_block:
+        _set_switching(is_costly=True)
         timer.paused = max(timer.paused, PAUSE_FACTOR * timer.cost - MAX_PAUSE_SECONDS)
         while timer.paused < PAUSE_FACTOR * timer.cost and len(_in_short_calls) > (state.person in _in_short_calls):
             time.sleep(PAUSE_STEP)
             timer.paused += PAUSE_STEP
+
+
+def _set_switching(is_costly: bool) -> None:
+    global _quick_until
+    if is_costly:
+        _quick_until = time.monotonic() + QUICK_FOR_SECONDS
+    sys.setswitchinterval(QUICK_SWITCH_SECONDS if time.monotonic() < _quick_until else USUAL_SWITCH_SECONDS)
 
 
 def _others_are_served(person: str) -> bool:

@@ -19,7 +19,9 @@ NICENESS = 5  # someone waits for a turn, and nobody for a job
 
 def run_worker(options: Sequence[str]) -> None:
     os.nice(NICENESS)
-    sys.setswitchinterval(settings.THREAD_SWITCH_SECONDS)
+    from core.pacing import QUICK_SWITCH_SECONDS  # The scheduler has no need of Django's database layer.
+
+    sys.setswitchinterval(QUICK_SWITCH_SECONDS)  # A job that holds the database's lock must not wait for another.
     # Celery's warning to root is about pickled messages, which it does not accept here.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     _app().worker_main(["--quiet", "worker", "--without-gossip", "--without-mingle", "--without-heartbeat", *options])

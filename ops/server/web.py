@@ -17,6 +17,7 @@ from django.urls import get_resolver
 from django.utils.module_loading import import_string
 
 from accounts import installation
+from core import pacing
 from ops import embedding_model, startup
 
 EVERY_ADDRESS = ("0.0.0.0", "::")
@@ -71,7 +72,7 @@ def prepare(host: str, listener: socket.socket) -> uvicorn.Server:
 def run(server: uvicorn.Server, listener: socket.socket) -> None:
     connection.close()
     gc.freeze()  # what is loaded by now stays, so no request need wait for the collector to walk it
-    sys.setswitchinterval(settings.THREAD_SWITCH_SECONDS)
+    sys.setswitchinterval(pacing.USUAL_SWITCH_SECONDS)
     server.run([listener])
 
 
