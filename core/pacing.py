@@ -66,9 +66,7 @@ class Spending:
 class Pacer:
     """For the calls of one pool of threads."""
 
-    def __init__(
-        self,
-    ) -> None:
+    def __init__(self) -> None:
         self._spending: TTLCache[str, Spending] = TTLCache(10_000, BURST_SECONDS / SHARE + 2 * MAX_WAIT_SECONDS)
 
     @asynccontextmanager
