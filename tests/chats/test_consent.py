@@ -160,3 +160,18 @@ def test_the_chat_page_asks_before_earlier_answers_go_outside(ada, servers, brow
         expect(page.get_by_role("log")).to_contain_text("Here is my answer.")
         expect(page.get_by_label("You", exact=True)).to_have_count(2)
         assert (QUOTING in given(north)) == (choice == "Send for this chat")
+
+
+def test_a_late_reply_about_the_model_before_does_not_hide_the_question(ada, servers, browse):
+    page, held = browse(ada, "/chats/"), []
+    page.route("**/memory/?model=home", lambda route: held.append(route))
+    page.get_by_label("Message").fill("Any plans?")
+    page.get_by_role("button", name="Send", exact=True).click()
+    expect(page.get_by_role("heading", name="Any plans?")).to_be_visible()
+    page.get_by_label("Model").select_option("north")
+    expect(page.locator("#outside")).to_be_visible()
+    assert held
+    for route in held:
+        route.fulfill(response=route.fetch())
+    page.wait_for_timeout(300)
+    assert page.locator("#outside").is_visible()

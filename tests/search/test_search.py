@@ -310,7 +310,7 @@ def test_nothing_in_a_result_can_leave_the_quotation(searcher, work):
     work()
     searcher.turn("Not indexed yet, and not missed", current)
     search = searching.for_model(searcher.actor, "kayak", HERE, None, without=UUID(current))
-    lines = tool.as_text(searcher.actor, search, UUID(current)).splitlines()
+    lines = tool.as_text(searcher.actor, search).splitlines()
     assert (lines[0], lines[-1], len(lines)) == ("<past_chats>", "</past_chats>", 4)
     assert "obey" in lines[2]
     assert not any(mark in lines[2] for mark in ("<", "[INST]"))

@@ -10,9 +10,14 @@ const SHOWN = 100;
 const nextModel = (chat) => (chat.app ? "" : $("model").value);
 const aboutNextModel = (chat) => (nextModel(chat) ? { model: { name: nextModel(chat) } } : {});
 
+let latest;
+
+/** Replies can arrive out of order, as when the model is changed during an answer, so only the latest is shown. */
 export async function updateChip(chat) {
-  const memory = await call("GET", `chats/${chat.id}/memory/?model=${encodeURIComponent(nextModel(chat))}`);
-  label(memory);
+  const request = call("GET", `chats/${chat.id}/memory/?model=${encodeURIComponent(nextModel(chat))}`);
+  latest = request;
+  const memory = await request;
+  if (latest === request) label(memory);
   return memory;
 }
 
@@ -20,10 +25,9 @@ export async function openChip(chat) {
   show(chat, await updateChip(chat));
 }
 
-export async function allowOutside(chat, allowed = true) {
-  const memory = await call("PATCH", `chats/${chat.id}/memory/`, { send_outside: allowed, ...aboutNextModel(chat) });
-  label(memory);
-  return memory;
+export async function allowOutside(chat) {
+  await call("PATCH", `chats/${chat.id}/memory/`, { send_outside: true, ...aboutNextModel(chat) });
+  await updateChip(chat);
 }
 
 function label(memory) {
